@@ -1,0 +1,3 @@
+module reins
+
+go 1.26.0
