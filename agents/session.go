@@ -1,0 +1,89 @@
+package agents
+
+import (
+	"context"
+	"errors"
+
+	"reins/internal/transcript"
+)
+
+// Level is how much an agent may do without asking.
+type Level string
+
+// The levels, from the narrowest.
+const (
+	Ask  Level = "ask"
+	Auto Level = "auto"
+	Full Level = "full"
+)
+
+// Run is the way an agent is driven.
+type Run string
+
+// The ways to run. A one-shot run is a process for each message; it asks for no approval.
+const (
+	ACP     Run = "acp"
+	OneShot Run = "oneshot"
+)
+
+// Settings are a tab's choices. An empty model or effort leaves the agent's default.
+type Settings struct {
+	Level  Level  `json:"level" enum:"ask,auto,full"`
+	Plan   bool   `json:"plan"`
+	Model  string `json:"model"`
+	Effort string `json:"effort"`
+}
+
+// ErrRestart is Configure's answer to settings that take effect only in a new process.
+var ErrRestart = errors.New("the agent must restart for these settings")
+
+// ErrSessionGone is Open's answer when the agent no longer has the session to continue.
+var ErrSessionGone = errors.New("the agent no longer has this session")
+
+// Session is a running conversation with an agent. Its methods may be called concurrently.
+type Session interface {
+	// Configure applies the settings and returns once the agent has confirmed them.
+	Configure(ctx context.Context, settings Settings) error
+	// Prompt runs one turn, with all that was steered into it, and returns when it has ended.
+	// Cancelling ctx asks the agent to stop; Prompt still waits for it.
+	Prompt(ctx context.Context, prompt Prompt) (Outcome, error)
+	// Steer adds to the running turn. It reports false if the agent did not take the prompt.
+	Steer(ctx context.Context, prompt Prompt) (bool, error)
+	// Busy reports whether commands that the agent started are still running.
+	Busy() bool
+	// Close ends the agent's process and all that it started.
+	Close()
+}
+
+// Prompt is a message to an agent.
+type Prompt struct {
+	// Preface is context from Reins that goes in front of the user's words.
+	Preface string
+	Text    string
+	Files   []File
+	// Compact asks the agent to shorten its context, in place of a message.
+	Compact bool
+}
+
+// File is an attachment on disk.
+type File struct {
+	Name string
+	Type string
+	Path string
+}
+
+// Outcome is how a turn ended, where it did not fail.
+type Outcome struct {
+	Stopped bool
+	Usage   transcript.Usage
+}
+
+// Failure is an error that the user can mend in one step.
+type Failure struct {
+	Text   string
+	Remedy transcript.Remedy
+	// Refused is set if the agent definitely did nothing with the message, so that it may go again by another Run.
+	Refused bool
+}
+
+func (f *Failure) Error() string { return f.Text }
