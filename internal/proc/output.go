@@ -9,6 +9,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"reins/internal/secret"
 )
 
 const (
@@ -50,11 +52,11 @@ type stderrTail struct {
 	lines []string
 }
 
-func collectStderr(source *output, onLine func(string)) *stderrTail {
+func collectStderr(source *output, secrets *secret.Masker, onLine func(string)) *stderrTail {
 	t := &stderrTail{source: source, drained: make(chan struct{})}
 	go func() {
 		defer close(t.drained)
-		EachLine(source, func(line string) {
+		EachLine(secrets.Reader(source), func(line string) {
 			t.add(line)
 			if onLine != nil {
 				onLine(line)
@@ -82,7 +84,11 @@ func EachLine(r io.Reader, onLine func(string)) {
 func (t *stderrTail) add(line string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.lines = append(t.lines[max(0, len(t.lines)-tailLines+1):], line)
+	t.lines = appendLine(t.lines, line)
+}
+
+func appendLine(tail []string, line string) []string {
+	return append(tail[max(0, len(tail)-tailLines+1):], line)
 }
 
 func (t *stderrTail) finish() {

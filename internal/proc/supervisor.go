@@ -5,6 +5,8 @@ import (
 	"os"
 	"os/exec"
 	"sync"
+
+	"reins/internal/secret"
 )
 
 // Command says what to run.
@@ -22,6 +24,9 @@ type Command struct {
 
 // Supervisor starts process trees and notes them on disk, so that none outlives a crash for long.
 type Supervisor struct {
+	// Secrets are masked in the output of every process that Start runs.
+	Secrets secret.Masker
+
 	dir string
 
 	mu   sync.Mutex
@@ -57,7 +62,8 @@ func (s *Supervisor) Start(c Command) (*Process, error) {
 		return nil, fmt.Errorf("starting %s: %w", c.Path, err)
 	}
 	p := newProcess(cmd.Process, t, ours[0], ours[1])
-	p.stderr = collectStderr(&output{file: ours[2]}, c.OnStderr)
+	p.Stdout = s.Secrets.Reader(p.Stdout)
+	p.stderr = collectStderr(&output{file: ours[2]}, &s.Secrets, c.OnStderr)
 	s.watch(p)
 	return p, nil
 }

@@ -1,0 +1,32 @@
+package proc
+
+import "fmt"
+
+// Size is a terminal's size in characters.
+type Size struct {
+	Cols uint16 `json:"cols" minimum:"2" maximum:"1000"`
+	Rows uint16 `json:"rows" minimum:"1" maximum:"1000"`
+}
+
+// Terminal is a process on a pseudo-terminal. Stdin takes its keys, and Stdout is all that it draws.
+// That is not masked: waiting for the rest of a possible secret would hold back the echo of typing.
+type Terminal struct {
+	*Process
+	// Resize tells the program of a new size.
+	Resize func(Size) error
+}
+
+// StartTerminal is Start on a new pseudo-terminal.
+func (s *Supervisor) StartTerminal(c Command, size Size) (*Terminal, error) {
+	cmd, err := c.resolve()
+	if err != nil {
+		return nil, err
+	}
+	cmd.Env = Env(cmd.Env).With("TERM=xterm-256color", "COLORTERM=truecolor")
+	terminal, err := startOnTerminal(cmd, s.dir, size)
+	if err != nil {
+		return nil, fmt.Errorf("starting %s in a terminal: %w", c.Path, err)
+	}
+	s.watch(terminal.Process)
+	return terminal, nil
+}
