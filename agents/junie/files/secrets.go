@@ -1,0 +1,91 @@
+package files
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tidwall/gjson"
+)
+
+const (
+	hidden = "[hidden]"
+	// Shorter values, and plain words below minWordSecret, would hide ordinary text: a
+	// development database's password is often just its name.
+	minSecret     = 8
+	minWordSecret = 16
+	// maxSecrets bounds the work done on every piece of text.
+	maxSecrets = 200
+)
+
+// secrets are the keys seen in a log's environment records. They exist only in memory, so
+// that a command that printed one does not put it in a transcript.
+type secrets struct {
+	values []string
+	// last is the latest list. Junie repeats it after every step.
+	last string
+}
+
+func (s *secrets) learn(line string) {
+	if s.last != "" && strings.Contains(line, s.last) {
+		return
+	}
+	list := gjson.Get(line, "event.agentEvent.env")
+	entries := list.Array()
+	if len(entries) > 0 {
+		s.last = strings.Clone(list.Raw)
+	}
+	for _, entry := range entries {
+		if value := entry.Get("value"); isSecret(entry.Get("key").Str, value.Str) {
+			escaped, _ := json.Marshal(value.Str) // a string always encodes
+			s.add(value.Str, strings.Trim(value.Raw, `"`), strings.Trim(string(escaped), `"`))
+		}
+	}
+}
+
+func (s *secrets) add(values ...string) {
+	for _, value := range values {
+		if len(s.values) < maxSecrets && !slices.Contains(s.values, value) {
+			s.values = append(s.values, strings.Clone(value))
+		}
+	}
+	// Longest first, or a key that starts another would leave the other's end showing.
+	slices.SortFunc(s.values, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+}
+
+func isSecret(name, value string) bool {
+	if address, err := url.Parse(value); err == nil && address.User != nil {
+		_, hasPassword := address.User.Password()
+		return hasPassword
+	}
+	plainWord := !strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLetter(r) })
+	if len(value) < minSecret || plainWord && len(value) < minWordSecret {
+		return false
+	}
+	words := strings.Split(strings.ToUpper(name), "_")
+	if last := words[len(words)-1]; filepath.IsAbs(value) && slices.Contains([]string{"FILE", "PATH", "DIR", "CREDENTIALS"}, last) {
+		return false
+	}
+	return slices.ContainsFunc(words, func(word string) bool {
+		return word == "PAT" || word == "PASS" || strings.HasSuffix(word, "KEY") || strings.HasSuffix(word, "TOKEN") ||
+			strings.Contains(word, "SECRET") || strings.Contains(word, "PASSW") || strings.HasPrefix(word, "CREDENTIAL")
+	})
+}
+
+// hide masks every key that the reader knows of.
+func (r *Reader) hide(text string) string {
+	if len(text) < minSecret {
+		return text
+	}
+	for _, secret := range r.secrets.values {
+		text = strings.ReplaceAll(text, secret, hidden)
+	}
+	if r.Mask != nil {
+		return r.Mask(text)
+	}
+	return text
+}
