@@ -29,7 +29,7 @@ type Conversation struct {
 // Batch is what one transaction writes to a conversation.
 type Batch struct {
 	Conversation Conversation
-	// Items are added, or replace the items that have their ids.
+	// Items are added, or replace the items that have their ids. Only a live conversation moves one.
 	Items    []Item
 	Spending []Spending
 
@@ -53,7 +53,7 @@ func (b Batch) Save(ctx context.Context, tx *sql.Tx) error {
 	}
 	if err := execEach(ctx, tx, len(b.Items), b.itemRow, `
 		INSERT INTO items (conversation, id, seq, rev, kind, status, preview, whole) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
-		ON CONFLICT DO UPDATE SET seq = excluded.seq, rev = excluded.rev, kind = excluded.kind,
+		ON CONFLICT DO UPDATE SET seq = iif(excluded.rev > 0, excluded.seq, seq), rev = excluded.rev, kind = excluded.kind,
 			status = excluded.status, preview = excluded.preview, whole = excluded.whole`); err != nil {
 		return err
 	}
