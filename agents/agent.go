@@ -27,6 +27,8 @@ type Info struct {
 	Levels LevelLines `json:"levels"`
 	// Judges is set if the agent has an Auto of its own, so that what it asks there goes to the user.
 	Judges bool `json:"-"`
+	// Preference ranks the installed agents for a first tab; the highest is chosen.
+	Preference int `json:"-"`
 	// Keys names the environment variables that hold its model keys.
 	Keys []string `json:"keys,omitempty"`
 }

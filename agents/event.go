@@ -58,6 +58,9 @@ type Withdrawn struct{ ID string }
 // Identified gives the id by which the session can be continued. Empty means that it cannot.
 type Identified struct{ SessionID string }
 
+// Began says that the agent has the prompt, so that the turn can be steered.
+type Began struct{}
+
 // Titled is the agent's name for the conversation.
 type Titled struct{ Title string }
 
@@ -101,7 +104,6 @@ type Offer struct {
 	Images   bool      `json:"images"`
 	Fork     bool      `json:"fork"`
 	Plan     bool      `json:"plan"`
-	Compact  bool      `json:"compact"`
 	Reason   string    `json:"reason,omitempty" doc:"Why the missing abilities are missing"`
 }
 
@@ -125,6 +127,7 @@ func (Shown) event()      {}
 func (Request) event()    {}
 func (Withdrawn) event()  {}
 func (Identified) event() {}
+func (Began) event()      {}
 func (Titled) event()     {}
 func (Context) event()    {}
 func (Meter) event()      {}

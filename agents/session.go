@@ -3,6 +3,7 @@ package agents
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"reins/internal/transcript"
 )
@@ -16,6 +17,12 @@ const (
 	Auto Level = "auto"
 	Full Level = "full"
 )
+
+// Wider reports whether l allows more than other.
+func (l Level) Wider(other Level) bool {
+	order := []Level{Ask, Auto, Full}
+	return slices.Index(order, l) > slices.Index(order, other)
+}
 
 // Run is the way an agent is driven.
 type Run string
@@ -37,7 +44,10 @@ type Settings struct {
 // ErrRestart is Configure's answer to settings that take effect only in a new process.
 var ErrRestart = errors.New("the agent must restart for these settings")
 
-// ErrSessionGone is Open's answer when the agent no longer has the session to continue.
+// ErrCannotCompact is Prompt's answer where the agent has no way to shorten its context.
+var ErrCannotCompact = errors.New("the agent cannot compact its context")
+
+// ErrSessionGone means that the agent no longer has the session that it was asked to continue.
 var ErrSessionGone = errors.New("the agent no longer has this session")
 
 // Session is a running conversation with an agent. Its methods may be called concurrently.
@@ -49,6 +59,8 @@ type Session interface {
 	Prompt(ctx context.Context, prompt Prompt) (Outcome, error)
 	// Steer adds to the running turn. It reports false if the agent did not take the prompt.
 	Steer(ctx context.Context, prompt Prompt) (bool, error)
+	// Measure asks the agent for the account's figures, which arrive as Meter events. Call it between turns.
+	Measure(ctx context.Context)
 	// Busy reports whether commands that the agent started are still running.
 	Busy() bool
 	// Close ends the agent's process and all that it started.
@@ -63,6 +75,8 @@ type Prompt struct {
 	Files   []File
 	// Compact asks the agent to shorten its context, in place of a message.
 	Compact bool
+	// AfterStop is set if the turn before this one was stopped or cut short.
+	AfterStop bool
 }
 
 // File is an attachment on disk.
@@ -70,6 +84,11 @@ type File struct {
 	Name string
 	Type string
 	Path string
+}
+
+// IsImage reports whether a media type is one of the images that models take.
+func IsImage(mediaType string) bool {
+	return slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, mediaType)
 }
 
 // Outcome is how a turn ended, where it did not fail.

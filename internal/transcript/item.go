@@ -94,7 +94,7 @@ type Item struct {
 	AnsweredBy string  `json:"answeredBy,omitempty"`
 
 	Remedy  Remedy `json:"remedy,omitempty" enum:"retry,login,full,planOff,trust"`
-	Message string `json:"message,omitempty" doc:"On an error: the id of the user's message that failed"`
+	Message string `json:"message,omitempty" doc:"On an error or a side question: the id of the message that it belongs to"`
 
 	Clipped bool `json:"clipped,omitempty" doc:"Output or diffs were cut short; fetch the item for all of it"`
 }

@@ -19,6 +19,11 @@ func (item Item) Preview() Item {
 	if item.Status == Pending && item.Kind != Tool {
 		return item
 	}
+	return item.Summary()
+}
+
+// Summary returns the item with long output and diffs cut short, whatever its status.
+func (item Item) Summary() Item {
 	if len(item.Output) > previewBytes {
 		item.Output, item.Clipped = Tail(item.Output, previewBytes), true
 	}

@@ -1,0 +1,225 @@
+package tabs
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"reins/agents"
+	"reins/internal/api"
+	"reins/internal/fault"
+	"reins/internal/transcript"
+	"reins/internal/workspace"
+)
+
+// Send gives a tab a message. What is sure to fail is refused here, so that it stays with its sender.
+func (m *Manager) Send(id string, message api.Message) (item transcript.Item, err error) {
+	t, err := m.tab(id)
+	if err != nil {
+		return item, err
+	}
+	if known, found, err := t.live.Get(message.ID); found || err != nil {
+		return known, err
+	}
+	rec := t.snapshot()
+	if _, err := workspace.Folder(rec.Dir); err != nil {
+		return item, err
+	}
+	if _, err := m.installed(rec.Agent); err != nil {
+		return item, err
+	}
+	for i, attachment := range message.Attachments {
+		if message.Attachments[i], err = m.attachments.find(id, attachment.ID); err != nil {
+			return item, err
+		}
+	}
+	t.update(func(m *machine) { item, err = m.send(message) })
+	return item, err
+}
+
+func (m *Manager) installed(id string) (agents.Agent, error) {
+	agent, err := m.catalog.Find(id)
+	if err == nil {
+		_, err = m.catalog.Locate(agent)
+	}
+	return agent, err
+}
+
+// Change sets a tab's title, agent or settings.
+func (m *Manager) Change(id string, change api.TabChange) (api.Tab, error) {
+	t, err := m.tab(id)
+	if err != nil {
+		return api.Tab{}, err
+	}
+	before := t.snapshot()
+	switching := change.Agent != nil && *change.Agent != before.Agent
+	if switching || change.Trust {
+		agentID := before.Agent
+		if switching {
+			agentID = *change.Agent
+		}
+		agent, err := m.installed(agentID)
+		if err == nil {
+			err = m.requireTrust(agent, before.Dir, change.Trust)
+		}
+		if err != nil {
+			return api.Tab{}, err
+		}
+	}
+	model := api.TabChange{Model: change.Model, Effort: change.Effort}
+	change.Model, change.Effort = nil, nil
+	if err := t.try(func(m *machine) error { return m.change(change) }); err != nil {
+		return api.Tab{}, err
+	}
+	if model != (api.TabChange{}) {
+		if err := t.changeModel(model); err != nil {
+			return api.Tab{}, err
+		}
+	}
+	after := t.snapshot()
+	return after.Tab, errors.Join(m.rememberChoices(after.Tab), t.live.Flush())
+}
+
+// changeModel tries a model and an effort on the agent before it keeps them. In the middle
+// of a turn they are held against the agent's menus instead.
+func (t *tab) changeModel(change api.TabChange) error {
+	var wait func() error
+	if err := t.try(func(m *machine) error {
+		wanted := changed(m.Settings, change)
+		if m.turn == nil && !m.Closed {
+			wait = t.driver.warm(&wanted, nil)
+			return nil
+		}
+		model, err := m.offer.Check(wanted)
+		if err == nil {
+			m.Model, m.Effort = model, wanted.Effort
+		}
+		return err
+	}); err != nil || wait == nil {
+		return err
+	}
+	err := wait()
+	return t.try(func(m *machine) error {
+		if refusedChoice(err) != nil {
+			t.driver.warm(nil, nil)
+			return err
+		}
+		if m.Settings = changed(m.Settings, change); err == nil {
+			m.pinModel()
+		}
+		return nil
+	})
+}
+
+// refusedChoice returns err if the agent lacks a model or an effort. Any other
+// failure, such as a missing login, is for the next message to report.
+func refusedChoice(err error) error {
+	if fault.Status(err) == http.StatusBadRequest {
+		return err
+	}
+	return nil
+}
+
+// Warm starts a tab's agent, so that it is ready when the message is.
+func (m *Manager) Warm(id string) error { return m.whenIdle(id, nil) }
+
+// Measure asks an idle tab's agent for the account's figures.
+func (m *Manager) Measure(id string) error {
+	return m.whenIdle(id, func(ctx context.Context, session agents.Session) { session.Measure(ctx) })
+}
+
+func (m *Manager) whenIdle(id string, then func(context.Context, agents.Session)) error {
+	t, err := m.tab(id)
+	if err != nil {
+		return err
+	}
+	t.update(func(m *machine) {
+		if m.turn == nil && !m.Closed {
+			m.followRun()
+			t.driver.warm(nil, then)
+		}
+	})
+	return nil
+}
+
+// Answer replies to an approval, a plan or a question, in the name of a device.
+func (m *Manager) Answer(id, item string, answer api.Answer, by string) error {
+	return m.on(id, func(m *machine) error { return m.answer(item, answer, by) })
+}
+
+// EditQueued changes the text of a queued message.
+func (m *Manager) EditQueued(id, item, text string) error {
+	return m.on(id, func(m *machine) error { return m.editQueued(item, text) })
+}
+
+// RemoveQueued takes a queued message back.
+func (m *Manager) RemoveQueued(id, item string) error {
+	return m.on(id, func(m *machine) error { return m.removeQueued(item) })
+}
+
+// Retry sends a failed or interrupted message again.
+func (m *Manager) Retry(id, item string) error {
+	return m.on(id, func(m *machine) error { return m.retry(item) })
+}
+
+// Rewind takes the conversation back to just before one of the user's messages. It leaves files alone.
+func (m *Manager) Rewind(id, item string) error {
+	return m.durably(id, func(m *machine) error { return m.rewind(item) })
+}
+
+// Notice adds a line from Reins to a tab's transcript.
+func (m *Manager) Notice(id, text string) error {
+	return m.on(id, func(m *machine) error { m.notice(text); return nil })
+}
+
+// Stop ends the running turn and holds the queue.
+func (m *Manager) Stop(id string) error {
+	return m.on(id, func(m *machine) error { m.stop(nil); return nil })
+}
+
+// Resume lets a held queue run.
+func (m *Manager) Resume(id string) error {
+	return m.on(id, func(m *machine) error {
+		if m.Closed {
+			return errClosed
+		}
+		m.resumeQueue()
+		return nil
+	})
+}
+
+// Seen marks a tab as read.
+func (m *Manager) Seen(id string) error {
+	return m.on(id, func(m *machine) error { m.Unread = false; return nil })
+}
+
+// Close ends a tab's agent, with all that it started, and keeps the transcript.
+func (m *Manager) Close(id string) error {
+	t, err := m.tab(id)
+	if err != nil {
+		return err
+	}
+	var released <-chan struct{}
+	t.update(func(m *machine) {
+		m.close()
+		released = t.driver.lastJob
+	})
+	<-released
+	return t.live.Flush()
+}
+
+// Reopen brings a closed tab back.
+func (m *Manager) Reopen(id string) error {
+	return m.durably(id, func(m *machine) error {
+		m.Closed = false
+		m.touch()
+		return nil
+	})
+}
+
+func (m *Manager) durably(id string, step func(*machine) error) error {
+	if err := m.on(id, step); err != nil {
+		return err
+	}
+	return m.Flush(id)
+}

@@ -1,0 +1,103 @@
+package tabs
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"reins/agents"
+	"reins/internal/api"
+	"reins/internal/fault"
+	"reins/internal/transcript"
+)
+
+// changed returns the settings with a change applied. Another model has its own efforts.
+func changed(settings agents.Settings, change api.TabChange) agents.Settings {
+	if change.Level != nil {
+		settings.Level = *change.Level
+	}
+	if change.Plan != nil {
+		settings.Plan = *change.Plan
+	}
+	if change.Model != nil && *change.Model != settings.Model {
+		settings.Model, settings.Effort = *change.Model, ""
+	}
+	if change.Effort != nil {
+		settings.Effort = *change.Effort
+	}
+	return settings
+}
+
+// change applies all of a change, or none of it.
+func (m *machine) change(change api.TabChange) error {
+	switching := change.Agent != nil && *change.Agent != m.Agent
+	if switching && m.turn != nil {
+		return fault.Conflict("the agent can change only between turns; stop this one first")
+	}
+	if !switching && change.Plan != nil && *change.Plan && m.Run == agents.OneShot && m.world.chooseRun() == agents.OneShot {
+		return errOneShotPlan
+	}
+	if switching {
+		m.switchAgent(*change.Agent)
+	}
+	if change.Title != nil {
+		m.Title = strings.Join(strings.Fields(*change.Title), " ")
+		m.Named = m.Title != ""
+	}
+	m.Settings = changed(m.Settings, change)
+	m.applyLevel()
+	if m.turn != nil {
+		m.world.nudge()
+	} else if change.Level != nil || change.Plan != nil {
+		m.followRun()
+	}
+	return nil
+}
+
+var errOneShotPlan = fault.Invalid("one-shot runs have no Plan; use a full session for it")
+
+func (m *machine) switchAgent(agent string) {
+	if m.Turn != "" || m.SessionID != "" {
+		m.notice(fmt.Sprintf("This tab now uses %s. It gets the transcript with the next message.", agent))
+	}
+	m.dropSession()
+	m.Agent, m.Run, m.Model, m.Effort, m.meters = agent, "", "", "", nil
+	m.Run = m.world.chooseRun()
+	m.Plan = m.Plan && m.Run != agents.OneShot
+	m.offer = m.world.lastOffer()
+}
+
+// pinModel keeps the agent's own name for the chosen model. An effort belongs to one model, so it pins the default too.
+func (m *machine) pinModel() {
+	if m.Model != "" || m.Effort != "" {
+		m.Model = cmp.Or(m.offer.Model, m.Model)
+	}
+}
+
+func (m *machine) close() {
+	m.stop(nil)
+	m.world.release()
+	m.Closed, m.Unread = true, false
+	m.touch()
+}
+
+// rewind takes the conversation back to just before one of the user's messages.
+func (m *machine) rewind(id string) error {
+	if m.turn != nil {
+		return fault.Conflict("stop the running turn before you rewind")
+	}
+	message, found, err := m.journal.Get(id)
+	if err != nil {
+		return err
+	}
+	if !found || message.Kind != transcript.User || message.Status.Open() {
+		return fault.Invalid("a tab rewinds to one of the messages that you sent, and %q is not one", id)
+	}
+	if err := m.journal.RemoveFrom(message.Seq); err != nil {
+		return err
+	}
+	m.dropSession()
+	m.Failed, m.CutShort, m.fold = false, false, fold{}
+	m.touch()
+	return nil
+}

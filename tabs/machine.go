@@ -1,0 +1,145 @@
+// Package tabs runs conversations with agents. A machine holds one tab's rules and does
+// no waiting; a driver carries out what it decides; the Manager holds them all.
+package tabs
+
+import (
+	"crypto/rand"
+	"slices"
+	"strings"
+
+	"reins/agents"
+	"reins/internal/api"
+	"reins/internal/store"
+	"reins/internal/transcript"
+	"reins/tabs/policy"
+)
+
+// record is what a tab keeps on disk beside its items.
+type record struct {
+	api.Tab
+	// SessionID is set once the session has had a prompt: most agents cannot load one before that.
+	SessionID string `json:"sessionId,omitempty"`
+	// Behind is set while the agent has not seen the transcript.
+	Behind bool `json:"behind,omitempty"`
+	// Named is set once the title is one that the agent must not replace.
+	Named bool `json:"named,omitempty"`
+	// CutShort is set if the latest turn was stopped.
+	CutShort bool `json:"cutShort,omitempty"`
+	// CompactAt is the user's mark: 0 for the default, or neverCompact.
+	CompactAt int64            `json:"compactAt,omitempty"`
+	CreatedAt int64            `json:"createdAt"`
+	Usage     transcript.Usage `json:"usage,omitzero"`
+}
+
+// journal is the transcript, as the machine uses it.
+type journal interface {
+	Get(id string) (transcript.Item, bool, error)
+	Put(transcript.Item) transcript.Item
+	PutDurably(transcript.Item) (transcript.Item, error)
+	Append(id, text string)
+	Remove(transcript.Item) error
+	RemoveFrom(seq int64) error
+	Spend(transcript.Spending)
+}
+
+// effects is all that the machine asks of the world. No method waits.
+type effects interface {
+	// deliver runs the current turn, and ends by calling turnEnded.
+	deliver()
+	// nudge makes the running turn call nextInterjection.
+	nudge()
+	// interrupt stops the running turn.
+	interrupt()
+	// release ends the agent's process, and discards what it still reports.
+	release()
+	// askAside answers a side question, and ends by calling asideEnded.
+	askAside(message, card transcript.Item, question string)
+	// chooseRun says how the tab should run now.
+	chooseRun() agents.Run
+	// lastOffer is what the tab's agent offered when it last ran.
+	lastOffer() agents.Offer
+	// decide says what the tab's level makes of a permission request.
+	decide(agents.Permission) policy.Verdict
+}
+
+// machine is one tab's state. Its caller lets one goroutine at a time use it.
+type machine struct {
+	record
+	journal journal
+	world   effects
+
+	turn     *turn
+	queue    []queued
+	requests []openRequest
+	fold     fold
+
+	// liveSession is the running agent's session, which may not have had a prompt yet.
+	liveSession string
+	offer       agents.Offer
+	steps       []agents.Step
+	meters      []agents.Meter
+}
+
+// recoverFrom deals with the items that an earlier run of Reins left open.
+func (m *machine) recoverFrom(open []transcript.Item) {
+	for _, item := range open {
+		if item.Kind == transcript.User && item.Status == transcript.Pending {
+			m.queue = append(m.queue, queued{item: item})
+			continue
+		}
+		item.Status = transcript.Interrupted
+		m.journal.Put(item)
+		m.CutShort = m.CutShort || item.Kind == transcript.User
+	}
+	if len(open) > len(m.queue) {
+		m.notice("Reins ended in the middle of this turn. It was not sent again.")
+	}
+	m.Paused = true
+}
+
+// settle derives what follows from the rest of the state. It runs after every change.
+func (m *machine) settle() {
+	m.Paused = m.Paused && len(m.queue) > 0
+	m.Stopping = m.turn != nil && m.turn.stopping
+	m.State, m.Asking = api.Idle, nil
+	if len(m.requests) > 0 {
+		m.State, m.Asking = api.Waiting, m.requests[0].summary
+	} else if m.turn != nil {
+		m.State = api.Working
+	}
+}
+
+func (m *machine) detail() api.TabDetail {
+	offer := m.offer
+	offer.Commands = slices.Concat(m.ownCommands(), slices.DeleteFunc(slices.Clone(offer.Commands), func(command agents.Command) bool {
+		return isOwnCommand(command.Name)
+	}))
+	detail := api.TabDetail{Offer: offer, Steps: m.steps, Usage: m.Usage, Meters: m.meters, AutoCompact: m.compactMark()}
+	if m.Run == agents.OneShot && m.Level != agents.Full {
+		detail.Warning = "One-shot runs ask for no approvals, so this tab must be set to Full before it can send."
+	}
+	return detail
+}
+
+// dropSession makes the next message start a new session, with the transcript in front of it.
+func (m *machine) dropSession() {
+	m.world.release()
+	m.SessionID, m.liveSession, m.Behind = "", "", true
+	m.Context, m.steps = agents.Context{}, nil
+}
+
+func (m *machine) notice(text string) {
+	m.add(transcript.Item{Kind: transcript.Notice, Status: transcript.Done, Text: text})
+}
+
+// add puts a new item at the end of the transcript.
+func (m *machine) add(item transcript.Item) transcript.Item {
+	m.endText()
+	item.ID = newID()
+	return m.journal.Put(item)
+}
+
+func (m *machine) touch() { m.UpdatedAt = store.Millis() }
+
+// newID returns 60 random bits, as text that is safe in an address or a file name.
+func newID() string { return strings.ToLower(rand.Text()[:12]) }
