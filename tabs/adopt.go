@@ -98,7 +98,7 @@ func (m *Manager) Adopt(ctx context.Context, request api.Adoption) (api.Tab, err
 	rec.Title, rec.SessionID = titleOf(sessions[i].Title), request.SessionID
 	openElsewhere, err := m.replay(ctx, agent, rec)
 	if err != nil {
-		return api.Tab{}, errors.Join(err, transcript.Delete(context.WithoutCancel(ctx), m.db, rec.ID))
+		return api.Tab{}, errors.Join(err, transcript.Erase(context.WithoutCancel(ctx), m.db, rec.ID))
 	}
 	note := ""
 	if openElsewhere {

@@ -31,7 +31,7 @@ func Copy(ctx context.Context, tx *sql.Tx, from, to string) error {
 	return err
 }
 
-// Delete removes a conversation and all that it holds.
-func Delete(ctx context.Context, db *store.DB, conversation string) error {
+// Erase removes a conversation and all that it holds.
+func Erase(ctx context.Context, db *store.DB, conversation string) error {
 	return db.Exec(ctx, "DELETE FROM conversations WHERE id = ?", conversation)
 }
