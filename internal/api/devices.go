@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"net/url"
 )
@@ -99,14 +100,20 @@ func (c *Client) Pair(ctx context.Context, away bool) (Pairing, error) {
 	return Call[Pairing](ctx, c, http.MethodPost, "/api/pairings", NewPairing{Away: away})
 }
 
-// AwaitPairing returns once a pairing is no longer as known says.
-func (c *Client) AwaitPairing(ctx context.Context, known PairingStatus) (PairingStatus, error) {
-	return Call[PairingStatus](ctx, c, http.MethodPost, "/api/pairings/"+url.PathEscape(known.ID)+"/wait", known)
-}
-
-// EndPairing makes a pairing's link and code useless.
-func (c *Client) EndPairing(ctx context.Context, id string) error {
-	return c.Do(ctx, http.MethodDelete, "/api/pairings/"+url.PathEscape(id), nil)
+// AwaitPhone waits until a pairing is used or expires, and calls codeEnded if wrong
+// tries end its code first. If ctx ends, so does the pairing: nobody is watching it.
+func (c *Client) AwaitPhone(ctx context.Context, status PairingStatus, codeEnded func()) (PairingStatus, error) {
+	path := "/api/pairings/" + url.PathEscape(status.ID)
+	for {
+		next, err := Call[PairingStatus](ctx, c, http.MethodPost, path+"/wait", status)
+		if ctx.Err() != nil {
+			return status, errors.Join(ctx.Err(), c.Do(context.WithoutCancel(ctx), http.MethodDelete, path, nil))
+		}
+		if status = next; err != nil || status.State != PairingOpen {
+			return status, err
+		}
+		codeEnded()
+	}
 }
 
 // SignInLink returns a link for the desktop's browser.

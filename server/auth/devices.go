@@ -6,10 +6,10 @@ import (
 	"database/sql"
 	"log/slog"
 	"strings"
-	"unicode"
 
 	"reins/internal/api"
 	"reins/internal/fault"
+	"reins/internal/plain"
 	"reins/internal/store"
 )
 
@@ -112,11 +112,8 @@ func (s *Service) seen(h *holder) {
 	}()
 }
 
-// newDevice names a device as it asks, less what could mislead a terminal or a reader.
 func newDevice(name string) Caller {
-	visible := []rune(strings.Join(strings.FieldsFunc(name, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " "))
-	name = string(visible[:min(len(visible), maxNameLength)])
-	return Caller{ID: newID(), Name: cmp.Or(name, "Phone"), Scope: Full}
+	return Caller{ID: newID(), Name: cmp.Or(plain.Line(name, maxNameLength), "Phone"), Scope: Full}
 }
 
 func newID() string { return strings.ToLower(newSecret()[:10]) }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net"
+	"net/netip"
 	"slices"
 	"strconv"
 
@@ -12,6 +13,7 @@ import (
 	"reins/internal/api"
 	"reins/internal/fault"
 	"reins/server/auth"
+	"reins/server/certs"
 )
 
 const (
@@ -101,6 +103,9 @@ func (d *Door) addresses(places []place, port int) []api.PhoneAddress {
 }
 
 func (d *Door) localPlaces() []place {
+	if ip, _ := netip.ParseAddr(d.fixedHost); certs.Tailnet().Contains(ip) {
+		return []place{{label: tailnet.label(), host: d.fixedHost, kind: tailnet}}
+	}
 	if d.fixedHost != "" {
 		return []place{{label: "This workstation", host: d.fixedHost}}
 	}
