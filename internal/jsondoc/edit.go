@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/tailscale/hujson"
 )
@@ -152,4 +153,23 @@ func (d *Doc) RewriteStrings(rewrite func(path []string, before, text string) st
 func (n Node) Equal(other Node) bool {
 	var a, b any
 	return n.Decode(&a) == nil && other.Decode(&b) == nil && reflect.DeepEqual(a, b)
+}
+
+// RewriteComments replaces each comment's text, line by line, with what rewrite returns for it.
+func (d *Doc) RewriteComments(rewrite func(line string) string) {
+	for v := range d.root.All() {
+		extras := []*hujson.Extra{&v.BeforeExtra, &v.AfterExtra}
+		if _, literal := v.Value.(hujson.Literal); !literal {
+			extras = append(extras, tail(v))
+		}
+		for _, extra := range extras {
+			if bytes.ContainsRune(*extra, '/') {
+				lines := strings.Split(string(*extra), "\n")
+				for i, line := range lines {
+					lines[i] = rewrite(line)
+				}
+				*extra = hujson.Extra(strings.Join(lines, "\n"))
+			}
+		}
+	}
 }

@@ -1,0 +1,123 @@
+// Package secret recognises keys and passwords in Junie's configuration, and masks them.
+package secret
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// Mask stands for a secret. Its length says nothing about the secret's.
+const Mask = "••••••"
+
+var patterns = sync.OnceValue(func() (p struct{ name, hump, plain, token, assignment, userinfo, random *regexp.Regexp }) {
+	p.name = regexp.MustCompile(`(?i)(token|secret|passw(or)?d|passphrase|credentials?|apikey|authorization|cookie|(^|[^a-z])(keys?|pat|pwd|pass|auth|dsn|sig|signature))($|[^a-z])`)
+	p.hump = regexp.MustCompile(`([a-z])([A-Z])`)
+	p.plain = regexp.MustCompile(`(?i)^(true|false|\d{1,5}|\$\{?\w+\}?|(bearer )?\$\{\w+\})?$`)
+	p.token = regexp.MustCompile(`\b((?i:bearer|basic) )[\w.~+/=-]{6,}|\b(sk|pk|rk|gh[pousr]|github_pat|glpat|xox[a-z]|perm|hf|npm)[-_][\w.=-]{12,}`)
+	p.assignment = regexp.MustCompile(`([\w.-]+)(=|: ?)("[^"]*"|'[^']*'|(?i:bearer |basic )?[^\s&"'/][^\s&"']*)`)
+	p.userinfo = regexp.MustCompile(`(://[^/\s:@]*:)[^/\s]+@`)
+	p.random = regexp.MustCompile(`[A-Za-z0-9]{24,}`)
+	return p
+})
+
+// Named reports whether a variable, header, flag or key is called like a secret.
+func Named(name string) bool {
+	words := strings.ToLower(patterns().hump.ReplaceAllString(name, "${1}_$2"))
+	return patterns().name.MatchString(words) && !slices.ContainsFunc([]string{"file", "path", "dir", "url"}, func(end string) bool {
+		return strings.HasSuffix(words, end)
+	})
+}
+
+// plain reports whether value is a switch, a small number or the name of a variable.
+func plain(value string) bool { return patterns().plain.MatchString(value) }
+
+// Is reports whether the value of a variable or header looks like a secret.
+func Is(name, value string) bool {
+	return !plain(value) && Named(name) || Text(value) != value
+}
+
+// Value masks the value of a variable or header. Any of them may be a secret,
+// whatever its name, so only the plainest are shown.
+func Value(value string) string {
+	if plain(value) {
+		return value
+	}
+	return Mask
+}
+
+// Text masks what looks like a secret inside a command, an argument or an address.
+func Text(text string) string {
+	p := patterns()
+	text = p.userinfo.ReplaceAllString(text, "${1}"+Mask+"@")
+	text = assignments(text)
+	text = p.token.ReplaceAllString(text, "${1}"+Mask)
+	text = p.random.ReplaceAllStringFunc(text, func(run string) string {
+		digits := len(run) - len(strings.Map(dropDigit, run))
+		if digits < 2 || digits == len(run) || strings.Contains(text, "sha256:"+run) || strings.Contains(text, "#"+run) {
+			return run
+		}
+		return Mask
+	})
+	words := strings.Split(text, " ")
+	for i := 1; i < len(words); i++ {
+		if takesSecret(words[i-1], words[i]) {
+			words[i] = Mask
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func assignments(text string) string {
+	return patterns().assignment.ReplaceAllStringFunc(text, func(match string) string {
+		parts := patterns().assignment.FindStringSubmatch(match)
+		if Named(parts[1]) && !plain(strings.Trim(parts[3], `"'`)) {
+			return parts[1] + parts[2] + Mask
+		}
+		return parts[1] + parts[2] + assignments(parts[3])
+	})
+}
+
+func dropDigit(r rune) rune {
+	if unicode.IsDigit(r) {
+		return -1
+	}
+	return r
+}
+
+func takesSecret(flag, value string) bool {
+	return strings.HasPrefix(flag, "-") && !strings.Contains(flag, "=") && Named(flag) &&
+		!strings.HasPrefix(value, "-") && !plain(strings.Trim(value, `"'`))
+}
+
+// Arg masks an argument, given the one before it.
+func Arg(before, arg string) string {
+	if takesSecret(before, arg) {
+		return Mask
+	}
+	return Text(arg)
+}
+
+// Args masks the arguments of a command.
+func Args(args []string) []string {
+	var masked []string
+	before := ""
+	for _, arg := range args {
+		masked, before = append(masked, Arg(before, arg)), arg
+	}
+	return masked
+}
+
+// InJSON masks a string of a config file, given the keys above it and the list item before it.
+func InJSON(path []string, before, text string) string {
+	for i, key := range path {
+		// The second step is the name of a server, which may be anything.
+		isServer := i == 1 && strings.HasSuffix(strings.ToLower(path[0]), "mcpservers")
+		if !isServer && (Named(key) || slices.Contains([]string{"env", "headers", "byok", "extraHeaders"}, key)) {
+			return Value(text)
+		}
+	}
+	return Arg(before, text)
+}
