@@ -28,7 +28,7 @@ type 30 **This is a stand-in for Junie, not a model.** It plays the same turn wh
 
 // demoSteps is the one turn that the demo plays, whatever it is asked.
 func demoSteps(prompt string, planning bool) []script.Step {
-	text := fmt.Sprintf(demoBuild, strings.ReplaceAll(lastLine(prompt), `\`, ""))
+	text := fmt.Sprintf(demoBuild, strings.ReplaceAll(script.LastLine(prompt), `\`, ""))
 	if planning {
 		text = demoPlan + text
 	}

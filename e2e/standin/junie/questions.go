@@ -36,7 +36,7 @@ func (t *turn) ask(s script.Step) {
 func (t *turn) plan(s script.Step) {
 	parts := s.List()
 	title, steps := parts[0], parts[1:]
-	markdown := "# " + title + "\n\n- " + strings.Join(steps, "\n- ")
+	markdown := s.Plan()
 	t.say(markdown)
 	if _, mode := t.level(); mode != "plan" || on("PLAN_IS_PROSE") || !t.review(title, markdown) {
 		t.steps = nil

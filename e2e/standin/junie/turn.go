@@ -62,12 +62,7 @@ func (s *session) stepsFor(text string) []script.Step {
 	if steps := script.Parse(text, func(verb string) bool { return verbs[verb] != nil }); steps != nil {
 		return steps
 	}
-	return []script.Step{{Verb: "say", Arg: "The stand-in heard: " + lastLine(text)}}
-}
-
-func lastLine(text string) string {
-	text = strings.TrimSpace(text)
-	return text[strings.LastIndexByte(text, '\n')+1:]
+	return []script.Step{{Verb: "say", Arg: script.Heard(text)}}
 }
 
 func (t *turn) begin() {

@@ -34,6 +34,15 @@ func Parse(prompt string, known func(verb string) bool) []Step {
 	return steps
 }
 
+// LastLine returns the last line of a prompt that has any text.
+func LastLine(prompt string) string {
+	prompt = strings.TrimSpace(prompt)
+	return prompt[strings.LastIndexByte(prompt, '\n')+1:]
+}
+
+// Heard is the reply to a prompt with no script in it.
+func Heard(prompt string) string { return "The stand-in heard: " + LastLine(prompt) }
+
 // Text is the argument, with each \n turned into a line break.
 func (s Step) Text() string { return strings.ReplaceAll(s.Arg, `\n`, "\n") }
 
@@ -65,6 +74,12 @@ func (s Step) Int(i int) int {
 	}
 	n, _ := strconv.Atoi(words[i])
 	return n
+}
+
+// Plan turns `TITLE | STEP | STEP` into Markdown.
+func (s Step) Plan() string {
+	parts := s.List()
+	return "# " + parts[0] + "\n\n- " + strings.Join(parts[1:], "\n- ")
 }
 
 // Task is one entry of a step list.
