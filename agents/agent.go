@@ -56,6 +56,8 @@ type Launch struct {
 	Dir string
 	// SessionID names the session to continue. Empty starts a new one.
 	SessionID string
+	// SessionCost is the running total that the session last reported.
+	SessionCost float64
 	// Fork continues a copy of that session instead.
 	Fork     bool
 	Run      Run

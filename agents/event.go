@@ -85,8 +85,13 @@ type Step struct {
 	Status transcript.Status `json:"status" enum:"pending,running,done"`
 }
 
+// Notice is a line about the session, as opposed to the agent's words. Notices with the same id are one.
+func Notice(id, text string) Shown {
+	return Shown{Item: transcript.Item{ID: id, Kind: transcript.Notice, Status: transcript.Done, Text: text}}
+}
+
 // Compacted says that the agent has shortened its context.
-type Compacted struct{}
+func Compacted(id string) Shown { return Notice(id, "Context compacted") }
 
 // Widened says that the agent has moved to a wider level than it was set to.
 type Widened struct{ Mode string }
@@ -132,7 +137,6 @@ func (Titled) event()     {}
 func (Context) event()    {}
 func (Meter) event()      {}
 func (Steps) event()      {}
-func (Compacted) event()  {}
 func (Widened) event()    {}
 func (Exited) event()     {}
 func (Offer) event()      {}

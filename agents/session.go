@@ -3,6 +3,7 @@ package agents
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"reins/internal/transcript"
@@ -79,6 +80,14 @@ type Prompt struct {
 	AfterStop bool
 }
 
+// Whole returns the preface and the text as one message.
+func (p Prompt) Whole() string {
+	if p.Preface == "" {
+		return p.Text
+	}
+	return p.Preface + "\n\n" + p.Text
+}
+
 // File is an attachment on disk.
 type File struct {
 	Name string
@@ -95,6 +104,8 @@ func IsImage(mediaType string) bool {
 type Outcome struct {
 	Stopped bool
 	Usage   transcript.Usage
+	// SessionCost is the agent's running total, for the next Launch.
+	SessionCost float64
 }
 
 // Failure is an error that the user can mend in one step.
@@ -106,3 +117,9 @@ type Failure struct {
 }
 
 func (f *Failure) Error() string { return f.Text }
+
+// NotLoggedIn returns the failure for a missing or refused login, with the agent's own words.
+func NotLoggedIn(agent Info, detail string) error {
+	return &Failure{Remedy: transcript.LogIn, Refused: true, Text: fmt.Sprintf(
+		"%s is not logged in. Log in with /login or `reins login %s`, then retry.\n%s", agent.Name, agent.ID, detail)}
+}

@@ -169,7 +169,8 @@ func (m *Manager) open(ctx context.Context, want target, launch agents.Launch) (
 	if err := m.requireTrust(agent, want.dir, false); err != nil {
 		return nil, err
 	}
-	launch.Dir, launch.SessionID, launch.Run, launch.Settings = want.dir, want.sessionID, want.run, want.settings
+	launch.Dir, launch.Run, launch.Settings = want.dir, want.run, want.settings
+	launch.SessionID, launch.SessionCost = want.sessionID, want.sessionCost
 	return m.catalog.Open(ctx, agent, launch)
 }
 

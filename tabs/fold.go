@@ -44,8 +44,6 @@ func (m *machine) observe(event agents.Event) {
 			m.turn.steerable = true
 			m.world.nudge()
 		}
-	case agents.Compacted:
-		m.notice("Context compacted")
 	case agents.Widened:
 		if m.turn != nil && m.turn.delivered {
 			m.stop(fmt.Errorf("the turn was stopped, since the agent switched to %s, which is wider than this tab's level", event.Mode))

@@ -18,7 +18,8 @@ import (
 type record struct {
 	api.Tab
 	// SessionID is set once the session has had a prompt: most agents cannot load one before that.
-	SessionID string `json:"sessionId,omitempty"`
+	SessionID   string  `json:"sessionId,omitempty"`
+	SessionCost float64 `json:"sessionCost,omitempty"`
 	// Behind is set while the agent has not seen the transcript.
 	Behind bool `json:"behind,omitempty"`
 	// Named is set once the title is one that the agent must not replace.
@@ -125,7 +126,7 @@ func (m *machine) detail() api.TabDetail {
 func (m *machine) dropSession() {
 	m.world.release()
 	m.SessionID, m.liveSession, m.Behind = "", "", true
-	m.Context, m.steps = agents.Context{}, nil
+	m.Context, m.SessionCost, m.steps = agents.Context{}, 0, nil
 }
 
 func (m *machine) notice(text string) {

@@ -30,6 +30,7 @@ type turn struct {
 // target is the session that a tab wants, and its settings.
 type target struct {
 	agent, dir, sessionID string
+	sessionCost           float64
 	run                   agents.Run
 	settings              agents.Settings
 }
@@ -44,7 +45,7 @@ type delivery struct {
 }
 
 func (m *machine) target() target {
-	return target{agent: m.Agent, dir: m.Dir, sessionID: m.SessionID, run: m.Run, settings: m.Settings}
+	return target{agent: m.Agent, dir: m.Dir, sessionID: m.SessionID, sessionCost: m.SessionCost, run: m.Run, settings: m.Settings}
 }
 
 // begin starts a turn. The message is marked as running on disk first, so that no crash can send it twice.
@@ -95,6 +96,7 @@ func (m *machine) stop(cause error) {
 func (m *machine) turnEnded(outcome agents.Outcome, err error) {
 	t := m.turn
 	m.spend(outcome.Usage)
+	m.SessionCost = cmp.Or(outcome.SessionCost, m.SessionCost)
 	m.cancelRequests()
 	if t.stopping {
 		outcome.Stopped, err = true, t.stopCause

@@ -1,0 +1,89 @@
+package acp
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+
+	"github.com/tidwall/gjson"
+
+	"reins/agents"
+	"reins/internal/transcript"
+)
+
+// PermissionRequest is a session/request_permission on its way to the tab.
+type PermissionRequest struct {
+	agents.Request
+	Params gjson.Result
+	// Options maps each choice to the id of the option that gives it.
+	Options map[agents.Choice]string
+}
+
+// AsPlan turns the request into a plan for the user to review.
+func (r *PermissionRequest) AsPlan(markdown string) {
+	r.Item = transcript.Item{ID: r.Item.ID, Parent: r.Item.Parent, Kind: transcript.Plan, Text: markdown}
+	r.Permission = nil
+}
+
+func (s *Session) requested(id json.RawMessage, method string, params gjson.Result) bool {
+	switch {
+	case method == "session/request_permission":
+		s.Emit(s.permission(id, params))
+	case method == "elicitation/create" && params.Get("requestedSchema").IsObject():
+		s.Emit(s.question(id, params))
+	default:
+		return false
+	}
+	return true
+}
+
+func (s *Session) permission(id json.RawMessage, params gjson.Result) agents.Request {
+	// The request may name only the call, whose command or diff came earlier.
+	call := s.peekTool(params.Get("toolCall"), s.parentOf(params))
+	request := PermissionRequest{Params: params, Options: map[agents.Choice]string{}, Request: agents.Request{
+		Item: transcript.Item{
+			ID: string(id), Kind: transcript.Approval, Parent: s.parentOf(params), Title: call.item.Title, Text: cmp.Or(call.item.Command, call.item.Title),
+			Action: call.item.Action, Command: call.item.Command, Input: call.item.Input, Diffs: call.item.Diffs,
+		},
+		Permission: &agents.Permission{Action: call.item.Action, Command: call.item.Command, Dir: call.input.Get("cwd").Str, Paths: call.paths},
+	}}
+	// Ids and order differ even within one agent, so options are told apart by kind.
+	for choice, kind := range map[agents.Choice]string{agents.Allow: "allow_once", agents.Always: "allow_always", agents.Deny: "reject_once"} {
+		if option := params.Get(fmt.Sprintf("options.#(kind==%q)", kind)); option.Exists() {
+			if request.Options[choice] = option.Get("optionId").Str; choice == agents.Always {
+				request.Item.Always = fmt.Sprintf("%s saves a rule, and stops asking for requests like this one (%s).", s.profile.About.Name, option.Get("name").Str)
+			}
+		}
+	}
+	if call.item.Action == "switch_mode" {
+		request.AsPlan(cmp.Or(call.input.Get("plan").Str, call.item.Title))
+	}
+	s.dialect.Permission(&request)
+	ownAnswer := request.Answer
+	request.Answer = func(answer agents.Answer) {
+		s.noteAnswer(request.Item.Kind, answer.Choice)
+		if ownAnswer != nil {
+			ownAnswer(answer)
+		}
+		outcome := Object{"outcome": "cancelled"}
+		if option, offered := request.Options[answer.Choice]; offered {
+			outcome = Object{"outcome": "selected", "optionId": option}
+		}
+		s.Conn.Respond(id, Object{"outcome": outcome})
+	}
+	return request.Request
+}
+
+func (s *Session) noteAnswer(kind transcript.Kind, choice agents.Choice) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.turn != nil && choice == agents.Deny {
+		s.turn.declined = true
+	}
+	// The agent now leaves Plan by itself, which is no widening.
+	if kind == transcript.Plan && choice == agents.Allow && s.confirmed != nil {
+		building := *s.confirmed
+		building.Plan = false
+		s.confirmed = &building
+	}
+}

@@ -1,0 +1,209 @@
+package acp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"reins/agents"
+	"reins/internal/notify"
+	"reins/internal/transcript"
+)
+
+const authRequired = -32000
+
+// Session is one conversation with an agent, in a process of its own.
+type Session struct {
+	Conn   *Conn
+	Launch agents.Launch
+
+	profile *Profile
+	dialect Dialect
+	// replay is set to report the conversation that session/load plays back, which is otherwise dropped.
+	replay bool
+	// steering is held while a message is on its way into the turn, which cannot end meanwhile.
+	steering sync.Mutex
+	// OptionsChanged is notified when the agent's options do.
+	OptionsChanged notify.Signal
+
+	// Used only by the goroutine that reads the agent.
+	children map[string]transcript.Item
+
+	mu       sync.Mutex // guards the rest. Never emit with it held.
+	id       string
+	greeting gjson.Result
+	options  []Option
+	commands []agents.Command
+	// confirmed is the settings in force, or nil while they change.
+	confirmed *agents.Settings
+	// set holds the options that this process has been given.
+	set      map[string]bool
+	prompted bool
+	turn     *turn
+	tools    toolCalls
+	cost     costMeter
+	// ownProcesses is how many processes the agent had before its first prompt.
+	ownProcesses int
+	ranCommand   bool
+}
+
+// Open implements agents.Agent.
+func (p *Profile) Open(ctx context.Context, launch agents.Launch) (agents.Session, error) {
+	return p.open(ctx, launch, false)
+}
+
+func (p *Profile) open(ctx context.Context, launch agents.Launch, replay bool) (agents.Session, error) {
+	s := &Session{Launch: launch, profile: p, replay: replay, set: map[string]bool{}, children: map[string]transcript.Item{}}
+	s.cost.total, s.dialect = launch.SessionCost, Plain{s}
+	var err error
+	if s.Conn, err = p.start(launch, Handlers{Notification: s.notified, Request: s.requested, Ended: s.ended}); err != nil {
+		return nil, err
+	}
+	if p.Dialect != nil {
+		s.dialect = p.Dialect(s)
+	}
+	go s.Conn.read()
+	greeting, err := p.greet(ctx, s.Conn)
+	if err != nil {
+		return nil, err
+	}
+	s.locked(func() { s.greeting = greeting })
+	if err := s.attach(ctx); err != nil {
+		s.Close()
+		return nil, s.explain(err)
+	}
+	s.Emit(agents.Identified{SessionID: s.ID()})
+	return s, nil
+}
+
+// attach starts, continues or forks the session that the launch names.
+func (s *Session) attach(ctx context.Context) error {
+	id := s.Launch.SessionID
+	if id == "" {
+		return s.enter(ctx, "session/new", "")
+	}
+	if s.Launch.Fork {
+		if !s.Can("sessionCapabilities.fork") {
+			return fmt.Errorf("%s cannot fork a session", s.profile.About.Name)
+		}
+		forked, err := s.Conn.Call(ctx, "session/fork", s.sessionParams(id))
+		if err != nil {
+			return err
+		}
+		id = forked.Get("sessionId").Str
+	}
+	method := "session/load"
+	if s.Can("sessionCapabilities.resume") && !s.replay && !s.Launch.Fork {
+		method = "session/resume" // it does not play the conversation back
+	} else if !s.Can("loadSession") {
+		return agents.ErrSessionGone
+	}
+	err := s.enter(ctx, method, id)
+	// Most agents answer an unknown id with a bare internal error.
+	if refusal, ok := errors.AsType[*Error](err); ok && refusal.Code != authRequired {
+		return fmt.Errorf("%w: %s", agents.ErrSessionGone, refusal.Error())
+	}
+	return err
+}
+
+func (s *Session) enter(ctx context.Context, method, id string) error {
+	s.locked(func() { s.id = id })
+	_, err := s.Conn.Send(method, s.sessionParams(id), func(result gjson.Result) {
+		if id == "" {
+			s.locked(func() { s.id = result.Get("sessionId").Str })
+		}
+		s.takeOptions(result)
+	}).Wait(ctx)
+	if err == nil && s.ID() == "" {
+		return fmt.Errorf("%s gave its new session no id", s.profile.About.Name)
+	}
+	return err
+}
+
+func (s *Session) sessionParams(id string) Object {
+	servers := []Object{}
+	for _, server := range s.Launch.MCP {
+		env := []Object{}
+		for _, name := range slices.Sorted(maps.Keys(server.Env)) {
+			env = append(env, Object{"name": name, "value": server.Env[name]})
+		}
+		servers = append(servers, Object{"name": server.Name, "command": server.Command, "args": append([]string{}, server.Args...), "env": env})
+	}
+	params := Object{"cwd": s.Launch.Dir, "mcpServers": servers}
+	if id != "" {
+		params["sessionId"] = id
+	}
+	return params
+}
+
+// explain gives the errors that every agent shares their remedy.
+func (s *Session) explain(err error) error {
+	refusal, ok := errors.AsType[*Error](err)
+	if !ok {
+		return err
+	}
+	if refusal.Code == authRequired {
+		return s.NotLoggedIn(refusal.Error())
+	}
+	return fmt.Errorf("%s: %w", s.profile.About.Name, err)
+}
+
+// NotLoggedIn returns the failure for a missing or refused login.
+func (s *Session) NotLoggedIn(detail string) error {
+	return agents.NotLoggedIn(s.profile.About, detail)
+}
+
+// NoPlan returns the failure for Plan on an agent that has none.
+func (s *Session) NoPlan() error {
+	return &agents.Failure{Remedy: transcript.LeavePlan, Text: s.profile.About.Name + " offers no Plan mode here, so the message was not sent. Turn Plan off."}
+}
+
+// ID returns the session's id.
+func (s *Session) ID() (id string) {
+	s.locked(func() { id = s.id })
+	return id
+}
+
+// Can reports whether the agent has announced a capability, given as a path below agentCapabilities.
+func (s *Session) Can(capability string) (can bool) {
+	s.locked(func() { can = s.can(capability) })
+	return can
+}
+
+func (s *Session) can(capability string) bool {
+	value := s.greeting.Get("agentCapabilities." + capability)
+	return value.IsObject() || value.Bool()
+}
+
+// Emit reports an event to the session's tab.
+func (s *Session) Emit(event agents.Event) { s.Launch.Emit(event) }
+
+// Measure implements agents.Session.
+func (s *Session) Measure(ctx context.Context) { s.dialect.Measure(ctx) }
+
+// Busy implements agents.Session. It errs towards yes.
+func (s *Session) Busy() bool {
+	var ranCommand bool
+	var own int
+	s.locked(func() { ranCommand, own = s.ranCommand, s.ownProcesses })
+	return ranCommand && s.Conn.Process.Descendants() > own
+}
+
+// Close implements agents.Session.
+func (s *Session) Close() { s.Conn.Close() }
+
+func (s *Session) ended() {
+	s.dialect.Ended()
+	s.Emit(agents.Exited{})
+}
+
+func (s *Session) locked(step func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	step()
+}

@@ -1,0 +1,161 @@
+package acp
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"reins/agents"
+	"reins/internal/transcript"
+)
+
+// ErrUnexplainedCancel is a turn that ended as cancelled though no one stopped it.
+var ErrUnexplainedCancel = errors.New("the agent gave up on the turn and gave no reason")
+
+type turn struct {
+	// declined is set once the user has refused something, after which some agents end as cancelled.
+	declined bool
+	// idle is set if the agent has begun a turn of its own, and closes when it says that it is over.
+	idle     chan struct{}
+	markIdle func()
+}
+
+// costMeter turns an agent's running total into the cost of each turn.
+type costMeter struct{ total, unbilled float64 }
+
+func (c *costMeter) read(total float64) {
+	if total < c.total {
+		c.total = 0 // the count began again with the process
+	}
+	c.unbilled, c.total = c.unbilled+total-c.total, total
+}
+
+// Prompt implements agents.Session.
+func (s *Session) Prompt(ctx context.Context, prompt agents.Prompt) (agents.Outcome, error) {
+	if mode := s.wider(); mode != "" {
+		return agents.Outcome{}, fmt.Errorf("%s is in %s, which is wider than this tab's level, so the message was not sent", s.profile.About.Name, mode)
+	}
+	outcome, err := s.dialect.Prompt(ctx, prompt)
+	s.locked(func() { outcome.Usage.Cost, outcome.SessionCost, s.cost.unbilled = s.cost.unbilled, s.cost.total, 0 })
+	return outcome, s.explain(err)
+}
+
+// Turn sends a prompt and waits until the agent has done with it, and with all that was steered in.
+func (s *Session) Turn(ctx context.Context, prompt agents.Prompt) (agents.Outcome, error) {
+	blocks, err := s.blocks(prompt)
+	if err != nil {
+		return agents.Outcome{}, err
+	}
+	t := s.beginTurn()
+	pending := s.Conn.Send("session/prompt", Object{"sessionId": s.ID(), "prompt": blocks}, nil)
+	s.Emit(agents.Began{})
+	defer context.AfterFunc(ctx, func() { s.Conn.Notify("session/cancel", Object{"sessionId": s.ID()}) })()
+	reply, err := pending.Wait(context.WithoutCancel(ctx))
+	for idle := s.unownedTurn(t); idle != nil; idle = s.unownedTurn(t) {
+		err = errors.Join(err, s.dialect.AwaitUnownedTurn(ctx, idle))
+	}
+	usage := reply.Get("usage")
+	outcome := agents.Outcome{Stopped: ctx.Err() != nil, Usage: transcript.Usage{
+		Input: usage.Get("inputTokens").Int(), Output: usage.Get("outputTokens").Int(),
+		CacheRead: usage.Get("cachedReadTokens").Int(), CacheWrite: usage.Get("cachedWriteTokens").Int(),
+	}}
+	if err == nil && !outcome.Stopped {
+		s.locked(func() { err = stopError(reply.Get("stopReason").Str, t.declined) })
+	}
+	return outcome, err
+}
+
+func (s *Session) beginTurn() *turn {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.prompted {
+		s.prompted, s.ownProcesses = true, s.Conn.Process.Descendants()
+	}
+	s.turn, s.tools = &turn{}, toolCalls{}
+	return s.turn
+}
+
+// unownedTurn returns the channel of a turn that steering began, or ends the turn if there is none.
+func (s *Session) unownedTurn(t *turn) (idle chan struct{}) {
+	s.steering.Lock()
+	defer s.steering.Unlock()
+	s.locked(func() {
+		if idle, t.idle = t.idle, nil; idle == nil {
+			s.turn = nil
+		}
+	})
+	return idle
+}
+
+func stopError(reason string, declined bool) error {
+	switch {
+	case reason == "cancelled" && !declined:
+		return ErrUnexplainedCancel
+	case reason == "max_tokens":
+		return errors.New("the reply was cut off at the model's limit on output; ask it to go on")
+	case reason == "max_turn_requests":
+		return errors.New("the agent reached its limit on steps in one turn; ask it to go on")
+	case reason == "refusal":
+		return errors.New("the model refused to go on")
+	}
+	return nil
+}
+
+// Steer implements agents.Session.
+func (s *Session) Steer(ctx context.Context, prompt agents.Prompt) (bool, error) {
+	blocks, err := s.blocks(prompt)
+	if err != nil {
+		return false, nil //nolint:nilerr // the message waits, and fails with this cause in a turn of its own
+	}
+	s.steering.Lock()
+	defer s.steering.Unlock()
+	var t *turn
+	s.locked(func() { t = s.turn; s.tools.markSteered() })
+	if t == nil {
+		return false, nil
+	}
+	reply, err := s.Conn.Send("_session/steering", Object{
+		"sessionId": s.ID(), "prompt": blocks, "_meta": Object{"steering": Object{"idleBehavior": "promptRequired"}},
+	}, func(reply gjson.Result) {
+		if reply.Get("outcome").Str == "startedNewTurn" {
+			idle := make(chan struct{})
+			s.locked(func() { t.idle, t.markIdle = idle, sync.OnceFunc(func() { close(idle) }) })
+		}
+	}).Wait(ctx)
+	if _, refused := errors.AsType[*Error](err); refused {
+		return false, nil
+	}
+	outcome := reply.Get("outcome").Str
+	return outcome == "injected" || outcome == "startedNewTurn", err
+}
+
+func (s *Session) blocks(prompt agents.Prompt) ([]Object, error) {
+	var blocks []Object
+	if text := prompt.Whole(); text != "" {
+		blocks = append(blocks, Object{"type": "text", "text": text})
+	}
+	for _, file := range prompt.Files {
+		if !agents.IsImage(file.Type) {
+			link := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(file.Path), "/")}
+			blocks = append(blocks, Object{"type": "resource_link", "uri": link.String(), "name": file.Name, "mimeType": file.Type})
+			continue
+		}
+		if !s.Can("promptCapabilities.image") {
+			return nil, fmt.Errorf("%s does not take images, so the message was not sent", s.profile.About.Name)
+		}
+		image, err := os.ReadFile(file.Path)
+		if err != nil {
+			return nil, err
+		}
+		blocks = append(blocks, Object{"type": "image", "mimeType": file.Type, "data": base64.StdEncoding.EncodeToString(image)})
+	}
+	return blocks, nil
+}

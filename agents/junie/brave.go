@@ -1,0 +1,167 @@
+package junie
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"reins/agents/acp"
+	"reins/internal/jsondoc"
+	"reins/internal/settings"
+	"reins/internal/workspace"
+)
+
+const (
+	braveOption, braveOff, braveAuto = "brave_mode", "off", "brave-auto"
+	braveKey                         = "braveMode"
+	braveFact                        = "junie/brave"
+
+	// braveTimeout is short because other Junie tabs wait their turn.
+	braveTimeout = 15 * time.Second
+	// Junie may save the mode a moment after it answers.
+	saveLag, savePoll = 500 * time.Millisecond, 5 * time.Millisecond
+)
+
+// braveGuard keeps tabs from changing the level of the user's other Junie sessions.
+// Junie saves brave mode in settings.json, and every later session starts from it.
+type braveGuard struct {
+	saved *settings.Settings
+
+	mu        sync.Mutex // held while the file is not as the note says
+	processes int
+}
+
+// braveNote is kept on disk, so that a crash loses nothing. Values are JSON as Junie
+// wrote them, since their spelling is not documented; empty means absent.
+type braveNote struct {
+	File string `json:"file"`
+	// Own is the user's value, and Left the one that Reins left in its place.
+	Own  string `json:"own"`
+	Left string `json:"left"`
+	// Changing is set while the file may hold a value that is neither.
+	Changing bool `json:"changing"`
+}
+
+func newBraveGuard(saved *settings.Settings) *braveGuard {
+	g := &braveGuard{saved: saved}
+	g.restore()
+	return g
+}
+
+func (g *braveGuard) enter() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.processes++
+}
+
+func (g *braveGuard) leave() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.processes--; g.processes == 0 {
+		g.restore()
+	}
+}
+
+// set puts a session at Off or Auto, and leaves Off in the file either way.
+func (g *braveGuard) set(ctx context.Context, session *acp.Session, home string, auto bool) error {
+	off, wanted := braveOff, braveOff
+	if option, _ := session.Option(braveOption); option.Boolean {
+		off, wanted = "false", "false" // older builds have no Auto, so they ask
+	} else if auto {
+		wanted = braveAuto
+	}
+	if session.IsSet(braveOption, wanted) {
+		return nil
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), braveTimeout, errors.New("no answer"))
+	defer cancel()
+	note, err := g.noteOwnValue(filepath.Join(home, "settings.json"))
+	if err != nil {
+		return fmt.Errorf("cannot keep Junie's saved brave mode safe, so the message was not sent: %w", err)
+	}
+	if err := session.SetOption(ctx, braveOption, off); err != nil {
+		return err
+	}
+	if note.Left, err = readBrave(note.File); err != nil {
+		return err
+	}
+	if wanted != off {
+		err = session.SetOption(ctx, braveOption, wanted)
+		if err := errors.Join(err, takeBack(note)); err != nil {
+			return err
+		}
+	}
+	note.Changing = false
+	return g.saved.Remember(braveFact, note)
+}
+
+func (g *braveGuard) noteOwnValue(file string) (braveNote, error) {
+	note := settings.Recall[braveNote](g.saved, braveFact)
+	current, err := readBrave(file)
+	if err != nil {
+		return note, err
+	}
+	if note.File != file || !note.Changing && current != note.Left {
+		note = braveNote{File: file, Own: current}
+	}
+	note.Changing = true
+	return note, g.saved.Remember(braveFact, note)
+}
+
+// takeBack undoes Junie's saving of Auto.
+func takeBack(note braveNote) error {
+	for deadline := time.Now().Add(saveLag); time.Now().Before(deadline); time.Sleep(savePoll) {
+		if current, err := readBrave(note.File); err == nil && current != note.Left {
+			break
+		}
+	}
+	return writeBrave(note.File, note.Left)
+}
+
+// restore gives the user's own value back, unless they have changed it meanwhile.
+func (g *braveGuard) restore() {
+	note := settings.Recall[braveNote](g.saved, braveFact)
+	if note.File == "" {
+		return
+	}
+	current, err := readBrave(note.File)
+	if err == nil && (note.Changing || current == note.Left) {
+		err = writeBrave(note.File, note.Own)
+	}
+	if err == nil {
+		err = g.saved.Remember(braveFact, braveNote{})
+	}
+	if err != nil {
+		slog.Error("cannot give Junie's saved brave mode back; will try again", "file", note.File, "cause", err)
+	}
+}
+
+func readBrave(file string) (string, error) {
+	doc, err := jsondoc.Read(file)
+	if err != nil || !doc.Get(braveKey).Exists() {
+		return "", err
+	}
+	return string(doc.Get(braveKey).Raw()), nil
+}
+
+func writeBrave(file, value string) error {
+	if current, err := readBrave(file); err != nil || current == value {
+		return err
+	}
+	doc, err := jsondoc.Read(file)
+	if err != nil {
+		return err
+	}
+	if value == "" {
+		doc.Remove(braveKey)
+	} else if err := doc.Set(jsondoc.Raw(value), braveKey); err != nil {
+		return err
+	}
+	return workspace.WriteFile(file, doc.Bytes(), 0o600)
+}

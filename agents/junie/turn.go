@@ -1,0 +1,193 @@
+package junie
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"reins/agents"
+	"reins/agents/acp"
+	"reins/agents/junie/files"
+	"reins/internal/transcript"
+)
+
+const (
+	// logPoll is how often the session's log is read while it is the only sign of a turn's end.
+	logPoll = 100 * time.Millisecond
+	// logLag is how far the log may be behind the wire.
+	logLag = time.Second
+	// statsTimeout bounds a question that needs no model.
+	statsTimeout = 15 * time.Second
+
+	invalidParams   = -32602
+	notAvailable    = -32002
+	noModelProvider = -32012
+)
+
+func (d *dialect) Prompt(ctx context.Context, prompt agents.Prompt) (agents.Outcome, error) {
+	if prompt.Compact {
+		if !d.Session.HasCommand("compress") {
+			return agents.Outcome{}, agents.ErrCannotCompact
+		}
+		prompt.Text = "/compress"
+	}
+	text := strings.TrimSpace(prompt.Text)
+	d.note(func(turn *turnNotes) {
+		*turn = turnNotes{logStart: logSize(d.logPath()), readsStats: text == "/stats" || text == "/usage"}
+	})
+	outcome, err := d.Session.Turn(ctx, prompt)
+	if outcome.Stopped {
+		return outcome, nil
+	}
+	// Junie reports most failures as a cancelled turn, with the reason apart from it.
+	reason := d.note(nil).failure
+	if reason == "" && errors.Is(err, acp.ErrUnexplainedCancel) {
+		reason = d.loggedFailure(ctx)
+	}
+	if reason != "" && (err == nil || errors.Is(err, acp.ErrUnexplainedCancel)) {
+		err = errors.New(reason)
+	}
+	if err != nil {
+		err = d.explain(err)
+	}
+	return outcome, err
+}
+
+func (d *dialect) logPath() string { return files.LogPath(d.home, d.Session.ID()) }
+
+func logSize(path string) int64 {
+	info, err := os.Stat(path)
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}
+
+// followLog reads the log from the start of the turn until done says so, or ctx ends.
+func (d *dialect) followLog(ctx context.Context, done func(*files.Reader) bool) *files.Reader {
+	log := &files.Reader{State: files.State{Offset: d.note(nil).logStart}}
+	for {
+		// A log that is not there yet is tried again.
+		if err := log.ReadFile(ctx, d.logPath(), nil); err == nil && done(log) {
+			return log
+		}
+		select {
+		case <-time.After(logPoll):
+		case <-d.Session.Conn.Ended():
+			return log
+		case <-ctx.Done():
+			return log
+		}
+	}
+}
+
+func (d *dialect) loggedFailure(ctx context.Context) string {
+	ctx, cancel := context.WithTimeout(ctx, logLag)
+	defer cancel()
+	return d.followLog(ctx, func(log *files.Reader) bool { return log.Task.State != "" }).Task.Failure
+}
+
+// AwaitUnownedTurn goes by the log, since nothing on the wire is known to end such a turn. It is
+// over when the log has gone past the task that the turn's own prompt began.
+func (d *dialect) AwaitUnownedTurn(ctx context.Context, idle <-chan struct{}) error {
+	watching, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go func() {
+		select {
+		case <-idle:
+			cancel()
+		case <-watching.Done():
+		}
+	}()
+	wanted := d.note(func(turn *turnNotes) { turn.unowned++ }).unowned + 1
+	log := d.followLog(watching, func(log *files.Reader) bool { return log.Tasks >= wanted && log.Task.State != "" })
+	select {
+	case <-d.Session.Conn.Ended():
+		return errors.New("Junie ended unexpectedly") //nolint:staticcheck // a name
+	default:
+	}
+	if watching.Err() == nil {
+		// An answer follows all that Junie sent before it, so the turn's last words are in.
+		_, _ = d.Session.Conn.Call(watching, "session/list", acp.Object{"cwd": d.Session.Launch.Dir})
+	}
+	if log.Task.Failure != "" {
+		return errors.New(log.Task.Failure)
+	}
+	return nil
+}
+
+// explain recognises the failures that have a remedy. It is given errors and failure records, never reply text.
+func (d *dialect) explain(err error) error {
+	text := err.Error()
+	refusal, _ := errors.AsType[*acp.Error](err)
+	_, hasModels := d.Session.Option(acp.ModelOption)
+	noModel := refusal != nil && (refusal.Code == noModelProvider || refusal.Code == notAvailable && refusal.Data.Get("reason").Str == "model_not_available")
+	if refusal != nil {
+		text += refusal.Data.Raw
+	}
+	switch {
+	case noModel && hasModels && refusal.Code == noModelProvider:
+		return fmt.Errorf("%w; choose another model", err)
+	case d.note(nil).ranTool:
+		return err
+	case noModel || strings.Contains(text, "NO_LICENSE") || strings.Contains(text, "No active JetBrains AI subscription"):
+		return d.withoutSubscription()
+	case strings.Contains(text, "401 Unauthorized") || strings.Contains(text, "Authorization failed"):
+		return d.Session.NotLoggedIn(err.Error())
+	}
+	return sessionGone(err)
+}
+
+func (d *dialect) withoutSubscription() error {
+	const lack = "This Junie account has no JetBrains AI subscription. "
+	if d.agent.settings.Get(RunKey) != autoRun || hasKey(d.Session.Launch.Env) {
+		return &agents.Failure{Refused: true, Remedy: transcript.LogIn, Text: "Junie needs a JetBrains AI subscription or a model key for a full session. Use /login to change account or add a key."}
+	}
+	d.agent.noteUnsubscribed(true)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.settings.Plan {
+		return &agents.Failure{Refused: true, Remedy: transcript.LeavePlan, Text: lack + "Turn Plan off to use the free model, which runs only at Full."}
+	}
+	return &agents.Failure{Refused: true, Remedy: transcript.SetFull, Text: lack + "The free model runs only at Full, with no approvals. Set this tab to Full to use it."}
+}
+
+// sessionGone recognises the late error of a session that Junie loaded without having it.
+func sessionGone(err error) error {
+	refusal, ok := errors.AsType[*acp.Error](err)
+	if ok && refusal.Code == invalidParams && strings.HasPrefix(refusal.Message, "Session ") && strings.Contains(refusal.Message, "not found") {
+		return agents.ErrSessionGone
+	}
+	return err
+}
+
+// Measure asks for /stats, which costs nothing, and shows only its figures.
+func (d *dialect) Measure(ctx context.Context) {
+	var command string
+	for _, name := range []string{"stats", "usage"} {
+		if d.Session.HasCommand(name) {
+			command = cmp.Or(command, "/"+name)
+		}
+	}
+	if command == "" {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, statsTimeout)
+	defer cancel()
+	defer context.AfterFunc(ctx, d.Session.Close)()
+	d.note(func(turn *turnNotes) { *turn = turnNotes{readsStats: true, hidden: true} })
+	_, _ = d.Session.Turn(ctx, agents.Prompt{Text: command}) // the meters stay as they were
+}
+
+func (d *dialect) emitStats(reply string) {
+	for line := range strings.Lines(reply) {
+		name, text, _ := strings.Cut(line, ":")
+		if name = strings.Trim(name, "-*# "); name == "License" || name == "Balance left" {
+			d.Session.Emit(agents.Meter{Name: name, Text: strings.Trim(text, "* \r\n")})
+		}
+	}
+}
