@@ -20,6 +20,8 @@ const (
 	logPoll = 100 * time.Millisecond
 	// logLag is how far the log may be behind the wire.
 	logLag = time.Second
+	// logPatience is how long a task may take to show in the log at all.
+	logPatience = 20 * time.Second
 	// statsTimeout bounds a question that needs no model.
 	statsTimeout = 15 * time.Second
 
@@ -104,7 +106,10 @@ func (d *dialect) AwaitUnownedTurn(ctx context.Context, idle <-chan struct{}) er
 		}
 	}()
 	wanted := d.note(func(turn *turnNotes) { turn.unowned++ }).unowned + 1
-	log := d.followLog(watching, func(log *files.Reader) bool { return log.Tasks >= wanted && log.Task.State != "" })
+	began := time.Now()
+	log := d.followLog(watching, func(log *files.Reader) bool {
+		return !log.Task.Running && (log.Tasks >= wanted && log.Task.State != "" || time.Since(began) > logPatience)
+	})
 	select {
 	case <-d.Session.Conn.Ended():
 		return errors.New("Junie ended unexpectedly") //nolint:staticcheck // a name

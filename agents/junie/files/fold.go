@@ -86,6 +86,7 @@ func (f *folding) apply(event record) {
 	case "SessionTitleSetEvent":
 		f.Title, f.Renamed = f.keep(event.body().Get("name")), true
 	case "TaskStartedEvent":
+		f.Tasks++
 		f.Task = Task{ID: f.keep(event.body().Get("taskId")), Running: true, Answers: map[string]string{}}
 		f.touch(event)
 	case "TaskState":

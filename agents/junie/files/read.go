@@ -41,6 +41,8 @@ type State struct {
 	ContextUsed int64 `json:"contextUsed,omitempty"`
 	ContextSize int64 `json:"contextSize,omitempty"`
 	Task        Task  `json:"task"`
+	// Tasks counts those that have begun.
+	Tasks int `json:"tasks,omitempty"`
 
 	transcript.Facts
 }
