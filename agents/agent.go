@@ -31,6 +31,9 @@ type Info struct {
 	Preference int `json:"-"`
 	// Keys names the environment variables that hold its model keys.
 	Keys []string `json:"keys,omitempty"`
+	// Package is the npm package that installs it, and Program the command that this provides.
+	Package string `json:"-"`
+	Program string `json:"-"`
 }
 
 // LevelLines says in a line what the agent does at each level.

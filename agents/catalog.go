@@ -28,6 +28,8 @@ type Catalog struct {
 	Env func(Info) proc.Env
 	// Preparers run in order before each launch. Add to them only during start-up.
 	Preparers []Preparer
+	// Opener opens a prepared launch. Replace it only during start-up.
+	Opener func(ctx context.Context, agent Agent, launch Launch) (Session, error)
 
 	settings   *settings.Settings
 	supervisor *proc.Supervisor
@@ -39,7 +41,11 @@ type Catalog struct {
 // NewCatalog returns an empty catalog.
 func NewCatalog(config *settings.Settings, supervisor *proc.Supervisor) *Catalog {
 	config.DefineDuration(startTimeoutKey, defaultStartTimeout, "How long an agent may take to start")
-	return &Catalog{Env: func(Info) proc.Env { return proc.LoginEnv() }, settings: config, supervisor: supervisor}
+	return &Catalog{
+		Env:      func(Info) proc.Env { return proc.LoginEnv() },
+		Opener:   func(ctx context.Context, agent Agent, launch Launch) (Session, error) { return agent.Open(ctx, launch) },
+		settings: config, supervisor: supervisor,
+	}
 }
 
 // Add makes an agent known, in place of any that has its id.
@@ -88,7 +94,16 @@ func (c *Catalog) ChooseRun(agent Agent, current Run, chosen Settings) Run {
 }
 
 // Prepare fills in the part of a launch that is the same for every caller.
-func (c *Catalog) Prepare(ctx context.Context, agent Agent, launch Launch) (_ Launch, err error) {
+func (c *Catalog) Prepare(ctx context.Context, agent Agent, launch Launch) (Launch, error) {
+	return c.prepare(ctx, agent, launch, c.Preparers)
+}
+
+// Bare is Prepare without the Preparers, so with none of the agent's keys.
+func (c *Catalog) Bare(agent Agent, launch Launch) (Launch, error) {
+	return c.prepare(context.Background(), agent, launch, nil)
+}
+
+func (c *Catalog) prepare(ctx context.Context, agent Agent, launch Launch, preparers []Preparer) (_ Launch, err error) {
 	info := agent.Info()
 	launch.Env, launch.Supervisor = c.Env(info), c.supervisor
 	if launch.Emit == nil {
@@ -97,7 +112,7 @@ func (c *Catalog) Prepare(ctx context.Context, agent Agent, launch Launch) (_ La
 	if launch.Args, err = shell.Fields(c.settings.Get(argsKey(info)), launch.Env.Get); err != nil {
 		return launch, fault.Invalid("cannot read the setting %s: %w", argsKey(info), err)
 	}
-	for _, prepare := range c.Preparers {
+	for _, prepare := range preparers {
 		if err := prepare(ctx, info, &launch); err != nil {
 			return launch, err
 		}
@@ -114,7 +129,7 @@ func (c *Catalog) Open(ctx context.Context, agent Agent, launch Launch) (Session
 	}
 	ctx, cancel := c.WithStartTimeout(ctx)
 	defer cancel()
-	return agent.Open(ctx, launch)
+	return c.Opener(ctx, agent, launch)
 }
 
 // WithStartTimeout limits the wait for an agent that is starting or taking its settings.

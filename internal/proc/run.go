@@ -9,7 +9,7 @@ import (
 	"sync"
 )
 
-// Run runs a command to its end, with nothing on stdin, and returns the last lines of stdout and stderr together.
+// Run runs a command to its end, and returns the last lines of stdout and stderr together.
 // onLine, if set, gets each of those lines as it comes. A failure's text ends with them.
 func (s *Supervisor) Run(ctx context.Context, c Command, onLine func(string)) (string, error) {
 	var mu sync.Mutex
@@ -29,7 +29,11 @@ func (s *Supervisor) Run(ctx context.Context, c Command, onLine func(string)) (s
 	if err != nil {
 		return "", err
 	}
-	_ = p.Stdin.Close()
+	if c.Stdin != nil {
+		c.Stdin(p.Stdin)
+	} else {
+		_ = p.Stdin.Close()
+	}
 	defer context.AfterFunc(ctx, func() { p.Stop(0) })()
 	EachLine(p.Stdout, c.OnStderr)
 	code, signal := p.Exit()

@@ -2,6 +2,7 @@ package proc
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"sync"
@@ -20,6 +21,8 @@ type Command struct {
 	Env Env
 	// OnStderr, if set, gets each line of stderr, from one goroutine.
 	OnStderr func(line string)
+	// Stdin, if set, is handed the process's stdin by Run, which would otherwise close it.
+	Stdin func(io.Writer)
 }
 
 // Supervisor starts process trees and notes them on disk, so that none outlives a crash for long.

@@ -4,8 +4,8 @@ import "fmt"
 
 // Size is a terminal's size in characters.
 type Size struct {
-	Cols uint16 `json:"cols" minimum:"2" maximum:"1000"`
-	Rows uint16 `json:"rows" minimum:"1" maximum:"1000"`
+	Cols uint16
+	Rows uint16
 }
 
 // Terminal is a process on a pseudo-terminal. Stdin takes its keys, and Stdout is all that it draws.
