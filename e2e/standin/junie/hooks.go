@@ -52,7 +52,7 @@ func (s *session) runHook(hook gjson.Result, payload object) verdict {
 	defer cancel()
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "sh", "-c", hook.Get("command").Str)
-	cmd.Dir, cmd.Stdin, cmd.Stderr, cmd.WaitDelay = s.dir, bytes.NewReader(jsonLine(payload)), &stderr, orphanWait
+	cmd.Dir, cmd.Stdin, cmd.Stderr, cmd.WaitDelay = s.dir, bytes.NewReader(jsonLine(payload)), &stderr, time.Second
 	output, err := cmd.Output()
 	record(object{"hook": payload, "stdout": string(output), "stderr": stderr.String()})
 	switch {

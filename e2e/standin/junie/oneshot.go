@@ -124,7 +124,7 @@ func printResult(t *turn, text string) {
 	result := object{"result": text, "changes": []object{}}
 	usage := []object{}
 	if t != nil {
-		usage = t.usage()
+		usage = t.usage("calls")
 		if on("STREAM_HAS_CHANGES") {
 			result["changes"] = append([]object{}, t.changes...)
 		}

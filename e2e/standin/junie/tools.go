@@ -12,12 +12,12 @@ import (
 	"reins/e2e/standin/script"
 )
 
-// orphanWait bounds the wait for a killed shell's children to let go of its output.
-const orphanWait = 100 * time.Millisecond
+// outputInterval is how often a running command's output is sent again.
+const outputInterval = 100 * time.Millisecond
 
 func (t *turn) shell(ctx context.Context, command string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "sh", "-c", command)
-	cmd.Dir, cmd.WaitDelay = t.dir, orphanWait
+	cmd.Dir = t.dir
 	return cmd
 }
 
@@ -28,29 +28,46 @@ func (t *turn) run(s script.Step) {
 		return
 	}
 	t.show(block, "IN_PROGRESS")
-	ctx, kill := context.WithCancel(context.Background())
-	defer kill()
-	cmd, done := t.shell(ctx, s.Arg), make(chan struct{})
-	var output []byte
+	code, finished := t.execute(s, block)
+	switch {
+	case finished:
+		block["exitCode"] = code
+		t.show(block, map[bool]string{true: "COMPLETED", false: "FAILED"}[code == 0])
+	case !on("DROPPED_STAYS_OPEN"):
+		delete(block, "output")
+		t.show(block, "CANCELED")
+	}
+}
+
+// execute shows a command's output as it grows. Steering drops the command, which then starts again under a new id.
+func (t *turn) execute(s script.Step, block object) (code int, finished bool) {
+	output := must(os.CreateTemp("", "junie-output-"))
+	defer os.Remove(output.Name())
+	defer output.Close()
+	running, end := context.WithCancel(context.Background())
+	defer end()
+	cmd := t.shell(running, s.Arg)
+	cmd.Stdout, cmd.Stderr = output, output
+	check(cmd.Start())
 	go func() {
-		defer close(done)
-		output, _ = cmd.CombinedOutput()
+		defer end()
+		_ = cmd.Wait()
 	}()
-	if !t.wait(done, s) {
-		// Steering drops a running command, which then starts again under a new id.
-		kill()
-		<-done
-		if !on("DROPPED_STAYS_OPEN") {
-			t.show(block, "CANCELED")
+	for shown := ""; !finished; {
+		tick, stop := context.WithTimeout(running, outputInterval)
+		waited := t.wait(tick.Done(), s)
+		stop()
+		if !waited {
+			return 0, false
 		}
-		return
+		finished = running.Err() != nil
+		text := strings.TrimRight(string(must(os.ReadFile(output.Name()))), "\n")
+		if block["output"] = text; text != shown {
+			shown = text
+			t.show(block, "IN_PROGRESS")
+		}
 	}
-	code, status := cmd.ProcessState.ExitCode(), "COMPLETED"
-	if code != 0 {
-		status = "FAILED"
-	}
-	block["output"], block["exitCode"] = strings.TrimRight(string(output), "\n"), code
-	t.show(block, status)
+	return cmd.ProcessState.ExitCode(), true
 }
 
 // spawn leaves a grandchild running and writes its pid to the named file.

@@ -133,7 +133,9 @@ func (t *turn) show(block object, status string) {
 	if first {
 		block["stepId"] = newID()
 	}
-	block["status"] = status
+	if status != "" {
+		block["status"] = status
+	}
 	t.event("IN_PROGRESS", block)
 	t.present(gjson.ParseBytes(jsonLine(block)), first)
 	if output, _ := block["output"].(string); status != "IN_PROGRESS" && len(output) < shortCopy {
@@ -153,10 +155,11 @@ func (t *turn) reportContext() {
 	t.update("usage_update", object{"used": t.used, "size": t.window(), "cost": object{"amount": t.cost, "currency": "USD"}})
 }
 
-func (t *turn) usage() []object {
+// usage takes the one count that differs between the log (time) and a one-shot result (calls).
+func (t *turn) usage(count string) []object {
 	name := t.model[strings.LastIndexByte(t.model, ':')+1:]
 	return []object{{
-		"model": name, "calls": 1, "cost": turnCost,
+		"model": name, count: 1, "cost": turnCost,
 		"inputTokens": turnInput, "cacheInputTokens": turnCached, "cacheCreateTokens": 0, "outputTokens": turnOutput,
 	}}
 }
@@ -183,7 +186,7 @@ func (t *turn) end() {
 func (t *turn) logResult() {
 	t.cost += turnCost
 	t.used += turnInput + turnOutput
-	t.event("IN_PROGRESS", object{"kind": "LlmResponseMetadataEvent", "modelUsage": t.usage()})
+	t.event("IN_PROGRESS", object{"kind": "LlmResponseMetadataEvent", "modelUsage": t.usage("time")})
 	t.reportContext()
 	result := object{
 		"kind": "ResultBlockUpdatedEvent", "stepId": newID(), "result": t.result(), "title": "Result",

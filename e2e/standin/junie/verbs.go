@@ -57,7 +57,7 @@ func (t *turn) say(text string) {
 }
 
 func (t *turn) think(s script.Step) {
-	t.show(object{"kind": "AgentThoughtBlockUpdatedEvent", "text": s.Text()}, "COMPLETED")
+	t.show(object{"kind": "AgentThoughtBlockUpdatedEvent", "text": s.Text()}, "")
 }
 
 // note narrates the step's text, if it has any, so a test can see that it was reached.

@@ -17,7 +17,8 @@ func prompts(content gjson.Result) []entry {
 	var entries []entry
 	for _, part := range content.Array() {
 		if text := withoutReminders(part.Str + part.Get("text").Str); text != "" {
-			entries = append(entries, entry{text})
+			// Copilot marks the prompts of its plan mode.
+			entries = append(entries, entry{strings.TrimPrefix(text, "[[PLAN]] ")})
 		}
 	}
 	return entries

@@ -1,0 +1,49 @@
+# Linux needs C libraries for the pairing window. Without them the build keeps the tray and shows the QR in the browser.
+WINDOW := $(shell { command -v cc && { [ "$$(uname)" != Linux ] || pkg-config --exists gl x11 xcursor xi xinerama xrandr xxf86vm; }; } >/dev/null 2>&1 && echo 1 || echo 0)
+GOLANGCI := .cache/golangci-2.12.2/bin/golangci-lint
+MODULES := node_modules/.package-lock.json
+
+.PHONY: build run demo ui test test-tools lint cross
+
+build:
+ifeq ($(WINDOW),0)
+	@echo "No C compiler or no OpenGL and X11 headers: building without the pairing window. The QR will open in your browser."
+endif
+	CGO_ENABLED=$(WINDOW) go build -trimpath -ldflags='-s -w' -o reins .
+
+run: build
+	./reins
+
+demo: build
+	e2e/demo
+
+ui: $(MODULES)
+	npm run build
+
+$(MODULES): package-lock.json
+	npm ci --no-audit --no-fund
+
+test-tools: $(MODULES)
+	e2e/install-packages
+	e2e/agents/install
+	go mod download
+
+# The end-to-end tests run programs that go test does not know about, so its cache must not answer for them.
+test: test-tools
+	go test -tags nogui -count=1 -timeout 30m ./...
+	e2e/browser/run
+
+lint: $(MODULES) $(GOLANGCI)
+	go vet ./...
+	$(GOLANGCI) run ./...
+	npm run check
+
+$(GOLANGCI):
+	if command -v micromamba >/dev/null; \
+	then micromamba create --quiet --yes --prefix $(CURDIR)/$(dir $(@D)) --channel conda-forge golangci-lint=2.12.2; \
+	else GOBIN=$(CURDIR)/$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2; fi
+
+# Without cgo: Windows gets the tray but no window, macOS neither.
+cross:
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -trimpath -o dist/reins-windows-amd64.exe .
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -trimpath -tags nogui -o dist/reins-darwin-arm64 .
