@@ -26,6 +26,8 @@ type Line struct {
 	// Reads and Writes hold the files that are plainly named. A program may touch others.
 	Reads  []Read
 	Writes []string
+	// Redirects is set if output is sent to a file.
+	Redirects bool
 	// ReadOnly promises that the line changes nothing, starts no other program, prints no
 	// variable and reads only Reads (and git's repository). When in doubt it is false.
 	ReadOnly bool
@@ -167,7 +169,7 @@ func (a *analysis) redirect(redirect *syntax.Redirect) {
 		if target.text == "/dev/null" || redirect.Op == syntax.DplOut && (target.text == "1" || target.text == "2") {
 			return
 		}
-		a.ReadOnly = false
+		a.ReadOnly, a.Redirects = false, true
 		if target.literal() && !strings.HasPrefix(target.text, "/dev/") && redirect.Op != syntax.DplOut {
 			a.Writes = append(a.Writes, a.locate(target.text))
 		}
