@@ -121,15 +121,15 @@ func (p *Plan) open(path, extension string, tell func(string, ...any)) (*file, e
 	if err := config.CheckNotCredentials(target); err != nil {
 		return nil, err
 	}
-	f := &file{path: path, target: target, mode: 0o600}
-	if p.inProject(path) {
-		f.mode = 0o644
-		if !p.inProject(target) {
-			if filepath.Ext(target) != extension {
-				return nil, fault.Forbidden("%s leads out of the project to %s, which is not a %s file; remove the link", p.setup.Label(path), target, extension)
-			}
-			tell("%s is a link. The file that changes is outside the project: %s.", p.setup.Label(path), target)
+	f := &file{path: path, target: target, mode: 0o644}
+	if _, private := workspace.Within(p.setup.Home, path); private {
+		f.mode = 0o600
+	}
+	if p.inProject(path) && !p.inProject(target) {
+		if filepath.Ext(target) != extension {
+			return nil, fault.Forbidden("%s leads out of the project to %s, which is not a %s file; remove the link", p.setup.Label(path), target, extension)
 		}
+		tell("%s is a link. The file that changes is outside the project: %s.", p.setup.Label(path), target)
 	}
 	if f.before, err = textfile.Read(path); err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"bytes"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -49,6 +50,15 @@ func (p *Plan) Preview() api.EditPreview {
 func (f *file) shown() (before, after string) {
 	if f.doc == nil && filepath.Ext(f.path) != ".json" {
 		return strings.TrimPrefix(string(f.before), textfile.BOM), strings.TrimPrefix(string(f.after), textfile.BOM)
+	}
+	if f.tree != "" {
+		// An extension is shown in full. Only what someone typed into the old copy is private.
+		return masked(f.before, func(text, mask string) string {
+			if bytes.Contains(f.after, []byte(text)) {
+				return text
+			}
+			return mask
+		}), string(f.after)
 	}
 	var known []string
 	before = masked(f.before, func(text, mask string) string {

@@ -16,9 +16,6 @@ import (
 // Approving is the event whose hook approves an action just by succeeding. Reins never registers one.
 const Approving = "PermissionRequest"
 
-// File is where an extension keeps its hooks.
-const File = "hooks/hooks.json"
-
 // List returns the hooks of every config file and extension, by source.
 func List(setup *config.Setup) api.HookList {
 	list := api.HookList{
@@ -55,12 +52,12 @@ func List(setup *config.Setup) api.HookList {
 	for _, extension := range setup.Extensions {
 		if !seen[extension.Dir] {
 			seen[extension.Dir] = true
-			addFile(extension.Root(File), "")
+			addFile(extension.Root(config.HooksFile), "")
 		}
 	}
 	if setup.Scopes()[0] == config.Project {
 		for _, dir := range config.List(setup.Copies(config.Project), "") {
-			root := config.Installed{Name: filepath.Base(dir), Dir: dir}.Root(File)
+			root := config.Installed{Name: filepath.Base(dir), Dir: dir}.Root(config.HooksFile)
 			if !slices.ContainsFunc(setup.Configs, func(file config.File) bool { return file.Path == root.Path }) {
 				addFile(root, "No setting loads hooks for one project only. "+optIn(setup, root.Path))
 			}

@@ -31,8 +31,11 @@ func Named(name string) bool {
 	})
 }
 
-// plain reports whether value is a switch, a small number or the name of a variable.
-func plain(value string) bool { return patterns().plain.MatchString(value) }
+// plain reports whether value is a switch, a small number, the name of a variable
+// or a command substitution, which a mask must not hide.
+func plain(value string) bool {
+	return patterns().plain.MatchString(value) || strings.HasPrefix(value, "$(")
+}
 
 // Is reports whether the value of a variable or header looks like a secret.
 func Is(name, value string) bool {
@@ -54,20 +57,29 @@ func Text(text string) string {
 	text = p.userinfo.ReplaceAllString(text, "${1}"+Mask+"@")
 	text = assignments(text)
 	text = p.token.ReplaceAllString(text, "${1}"+Mask)
-	text = p.random.ReplaceAllStringFunc(text, func(run string) string {
+	words := strings.Split(text, " ")
+	for i, word := range words {
+		if i > 0 && takesSecret(words[i-1], word) {
+			words[i] = Mask
+		} else {
+			words[i] = randomRuns(word)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// randomRuns masks long runs of letters and digits, except in a file's path, a digest or a commit.
+func randomRuns(word string) string {
+	if strings.ContainsAny(word, `/\`) && !strings.Contains(word, "://") {
+		return word
+	}
+	return patterns().random.ReplaceAllStringFunc(word, func(run string) string {
 		digits := len(run) - len(strings.Map(dropDigit, run))
-		if digits < 2 || digits == len(run) || strings.Contains(text, "sha256:"+run) || strings.Contains(text, "#"+run) {
+		if digits < 2 || digits == len(run) || strings.Contains(word, "sha256:"+run) || strings.Contains(word, ".git@"+run) || strings.Contains(word, "#"+run) {
 			return run
 		}
 		return Mask
 	})
-	words := strings.Split(text, " ")
-	for i := 1; i < len(words); i++ {
-		if takesSecret(words[i-1], words[i]) {
-			words[i] = Mask
-		}
-	}
-	return strings.Join(words, " ")
 }
 
 func assignments(text string) string {

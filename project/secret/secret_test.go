@@ -26,6 +26,8 @@ func TestText(t *testing.T) {
 	for _, text := range []string{
 		"npx -y @scope/server-filesystem@1.2.3 /home/me/keys",
 		"php artisan boost:mcp",
+		"/nix/store/a1b2c3d4e5f6a7b8c9d0e1f2a1b2c3d4-node/bin/node",
+		`TOKEN="$(gh auth token)" run`,
 		"run --key-file /etc/a.pem --max-tokens 4096 --author me --monkey=yes",
 		"docker run -e GITHUB_TOKEN image@sha256:a1b2c3d4e5f6a7b8c9d0e1f2a1b2c3d4",
 		`curl --token "$TOKEN" https://h.example/mcp`,

@@ -3,7 +3,6 @@ package servers
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"reins/agents/junie/config"
@@ -33,8 +32,9 @@ func List(setup *config.Setup) api.ServerList {
 	for _, server := range all {
 		shown := api.SetupServer{
 			Place: edit.Place(setup, server.Root, server.File), ServerDefinition: masked(server),
-			Name: server.Name, Runs: Runs(server.Definition), Enabled: enabled(server), Warnings: warnings(server),
+			Name: server.Name, Enabled: enabled(server), Warnings: warnings(server),
 		}
+		shown.Runs = config.Definition{Command: shown.Command, Args: shown.Args, URL: shown.URL}.Line()
 		for _, other := range all {
 			if other.Node != server.Node && other.Name == server.Name && enabled(server) && enabled(other) {
 				shown.Duplicate = true
@@ -50,20 +50,6 @@ func List(setup *config.Setup) api.ServerList {
 }
 
 func enabled(server config.Server) bool { return !server.Parked && server.Root.Off == "" }
-
-// Runs is a server's command line or address, masked.
-func Runs(definition config.Definition) string {
-	if definition.Command == "" {
-		return secret.Text(definition.URL)
-	}
-	words := secret.Args(append([]string{definition.Command}, definition.Args...))
-	for i, word := range words {
-		if word == "" || strings.ContainsAny(word, " \t\r\n\"") {
-			words[i] = strconv.Quote(word)
-		}
-	}
-	return strings.Join(words, " ")
-}
 
 func masked(server config.Server) api.ServerDefinition {
 	values := func(all map[string]string) map[string]string {

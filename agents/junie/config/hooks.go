@@ -2,6 +2,9 @@ package config
 
 import "reins/internal/jsondoc"
 
+// HooksFile is where an extension keeps its hooks.
+const HooksFile = "hooks/hooks.json"
+
 // Hook is one command that Junie may run at an event.
 type Hook struct {
 	Event   string

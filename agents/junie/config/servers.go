@@ -3,6 +3,8 @@ package config
 import (
 	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
 
 	"reins/internal/jsondoc"
 )
@@ -23,6 +25,20 @@ type Definition struct {
 	Headers map[string]string `json:"headers,omitempty"`
 }
 
+// Line is the command line or the address, for people to read.
+func (d Definition) Line() string {
+	var words []string
+	if d.Command != "" {
+		words = append([]string{d.Command}, d.Args...)
+	}
+	for i, word := range words {
+		if word == "" || strings.ContainsAny(word, " \t\r\n\"") {
+			words[i] = strconv.Quote(word)
+		}
+	}
+	return strings.TrimSpace(strings.Join(words, " ") + " " + d.URL)
+}
+
 // Server is one entry of an MCP file.
 type Server struct {
 	Definition
@@ -39,11 +55,7 @@ type Server struct {
 // Servers returns the MCP servers of every root, and an error for each file that does not parse.
 func (s *Setup) Servers() (servers []Server, problems []error) {
 	for _, root := range s.Roots(MCP) {
-		path := filepath.Join(root.Path, "mcp.json")
-		if root.Scope == Extension {
-			// Native extensions have a dot in the name, and Claude's keep the file at the top.
-			path = firstExisting(path, filepath.Join(root.Path, ".mcp.json"), filepath.Join(root.Path, "..", ".mcp.json"))
-		}
+		path := serversFile(root)
 		doc, err := jsondoc.Read(path)
 		if err != nil {
 			problems = append(problems, err)
@@ -76,11 +88,15 @@ func ServersIn(group jsondoc.Node) []Server {
 	return servers
 }
 
-func firstExisting(paths ...string) string {
-	for _, path := range paths {
-		if _, err := os.Stat(path); err == nil {
-			return path
+// serversFile returns the MCP file of a root. A native extension has a dot in
+// the name, and one in Claude's format keeps the file at its top.
+func serversFile(root Root) string {
+	if root.Scope == Extension {
+		for _, name := range []string{".mcp.json", "../.mcp.json"} {
+			if _, err := os.Stat(filepath.Join(root.Path, name)); err == nil {
+				return filepath.Join(root.Path, name)
+			}
 		}
 	}
-	return paths[0]
+	return filepath.Join(root.Path, "mcp.json")
 }
