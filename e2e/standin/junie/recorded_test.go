@@ -137,6 +137,9 @@ func TestSessionLogInventsNoFields(t *testing.T) {
 	kindOf := func(line gjson.Result) string { return line.Get("kind").Str + line.Get("event.agentEvent.kind").Str }
 	want := shapes(recorded(t, "home/sessions/session-260816-220304-lrfz/events.jsonl", "excerpts/no-subscription.events.jsonl"), kindOf)
 	_, events := converse(t, "think So\nrun echo done\nwrite a.txt one\nedit a.txt one => two\nsay Done", "fail No")
+	// Junie logs a command's exit code only sometimes, and never in this recording.
+	const terminal = "SessionA2uxEventTerminalBlockUpdatedEvent"
+	want[terminal] = append(want[terminal], "/event/agentEvent/exitCode:Number")
 	compared := 0
 	for kind, paths := range shapes(events, kindOf) {
 		if want[kind] != nil {
