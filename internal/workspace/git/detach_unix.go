@@ -1,0 +1,15 @@
+//go:build unix
+
+package git
+
+import (
+	"os/exec"
+	"syscall"
+)
+
+// detach takes away the terminal, where ssh would ask for a passphrase, and makes
+// cancelling end hooks and helpers too, by a signal on which git removes its locks.
+func detach(cmd *exec.Cmd) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
+}
