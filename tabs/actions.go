@@ -142,9 +142,15 @@ func (m *Manager) whenIdle(id string, then func(context.Context, agents.Session)
 	return nil
 }
 
-// Answer replies to an approval, a plan or a question, in the name of a device.
-func (m *Manager) Answer(id, item string, answer api.Answer, by string) error {
-	return m.on(id, func(m *machine) error { return m.answer(item, answer, by) })
+// Answer replies to an approval, a plan or a question, in the name of a device, and returns it as answered.
+func (m *Manager) Answer(id, item string, answer api.Answer, by string) (answered transcript.Item, err error) {
+	err = m.on(id, func(m *machine) (err error) {
+		if err = m.answer(item, answer, by); err == nil {
+			answered, _, err = m.journal.Get(item)
+		}
+		return err
+	})
+	return answered, err
 }
 
 // EditQueued changes the text of a queued message.

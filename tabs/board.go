@@ -68,6 +68,13 @@ func (m *Manager) List(closed bool) []api.Tab {
 // Since returns the tabs that changed after a revision, or the open ones if it is 0,
 // and the revision to ask with next.
 func (m *Manager) Since(rev int64) ([]api.Tab, int64) {
+	// Every client asks at every chunk of a reply, and nearly always nothing has changed.
+	m.board.mu.RLock()
+	unchanged := m.board.rev == rev
+	m.board.mu.RUnlock()
+	if unchanged {
+		return nil, rev
+	}
 	return m.board.list(func(entry boardEntry) bool { return entry.rev > rev && (rev > 0 || !entry.Closed) })
 }
 

@@ -152,7 +152,7 @@ func (m *Manager) conversationSoFar(ctx context.Context, id string) iter.Seq2[tr
 	return func(yield func(transcript.Item, error) bool) {
 		for item, err := range transcript.Backward(ctx, m.db, id) {
 			_, isCommand := parseCommand(item.Text)
-			aside := item.Kind == transcript.User && isCommand || item.Message != ""
+			aside := item.Kind == transcript.User && isCommand || item.Kind != transcript.User && item.Message != ""
 			if !aside && !yield(item, err) {
 				return
 			}

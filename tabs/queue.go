@@ -10,8 +10,6 @@ import (
 )
 
 const (
-	// maxMessageBytes is more than any model takes in one message. Larger text goes as a file.
-	maxMessageBytes = 1 << 20
 	// maxQueued bounds what a tab holds in memory and sends with its first page.
 	maxQueued = 100
 	// maxTitleBytes fits a tray menu.
@@ -72,8 +70,8 @@ func checkMessage(item transcript.Item) error {
 	switch {
 	case strings.TrimSpace(item.Text) == "" && len(item.Attachments) == 0:
 		return fault.Invalid("the message is empty")
-	case len(item.Text) > maxMessageBytes:
-		return fault.Invalid("the message is over %d MiB; attach it as a file", maxMessageBytes>>20)
+	case len(item.Text) > api.MaxMessageBytes:
+		return fault.Invalid("the message is over %d MiB; attach it as a file", api.MaxMessageBytes>>20)
 	}
 	return nil
 }

@@ -31,7 +31,7 @@ func (m *machine) nextInterjection() (interjection, bool) {
 	}
 	m.endText()
 	message := m.queue[i].item
-	message.Status, message.Seq = transcript.Running, 0
+	message.Status, message.Seq, message.Message = transcript.Running, 0, m.Turn
 	message, err := m.journal.PutDurably(message)
 	if err != nil {
 		m.queue[i].steer = false

@@ -52,7 +52,7 @@ func (m *machine) target() target {
 func (m *machine) begin(message transcript.Item) (transcript.Item, error) {
 	m.endText()
 	m.followRun()
-	message.Status, message.Seq = transcript.Running, 0
+	message.Status, message.Seq, message.Message = transcript.Running, 0, ""
 	message, err := m.journal.PutDurably(message)
 	if err != nil {
 		return message, err

@@ -9,6 +9,8 @@ import (
 	"io"
 	"net"
 	"net/http"
+
+	"reins/internal/home"
 )
 
 // ErrNotRunning means that no Reins answers for this data folder.
@@ -23,10 +25,10 @@ type Client struct {
 	Token string
 }
 
-// NewClient returns a client for the app that listens on a Unix socket.
-func NewClient(socket string) *Client {
+// NewClient returns a client for the app that runs in a data folder.
+func NewClient(dataDir string) *Client {
 	dial := func(ctx context.Context, _, _ string) (net.Conn, error) {
-		conn, err := new(net.Dialer).DialContext(ctx, "unix", socket)
+		conn, err := home.Dial(ctx, dataDir)
 		if err != nil {
 			return nil, ErrNotRunning
 		}

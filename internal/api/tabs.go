@@ -75,12 +75,28 @@ type Adoption struct {
 	Trust     bool   `json:"trust,omitempty"`
 }
 
+// MaxMessageBytes is more than any model takes in one message. Larger text goes as a file.
+const MaxMessageBytes = 1 << 20
+
 // Message is what a user sends to a tab. Reins's own slash commands are messages too.
 type Message struct {
 	ID          string                  `json:"id" minLength:"1" maxLength:"200" doc:"Made by the sender. Sending the same id again changes nothing."`
 	Text        string                  `json:"text"`
 	Queue       bool                    `json:"queue,omitempty" doc:"Wait for the running turn to end, even if the agent can be steered"`
 	Attachments []transcript.Attachment `json:"attachments,omitempty" maxItems:"20"`
+}
+
+// TurnOutcome is what came of a message.
+type TurnOutcome struct {
+	Status transcript.Status `json:"status" doc:"Pending if the message is held in a paused queue"`
+	Reply  string            `json:"reply"`
+	Error  string            `json:"error,omitempty" doc:"Why the status is not done"`
+}
+
+// TabTranscript is a tab with all its items, in full.
+type TabTranscript struct {
+	Tab   Tab               `json:"tab"`
+	Items []transcript.Item `json:"items"`
 }
 
 // Edit is the new text of a queued message.

@@ -94,7 +94,7 @@ type Item struct {
 	AnsweredBy string  `json:"answeredBy,omitempty"`
 
 	Remedy  Remedy `json:"remedy,omitempty" enum:"retry,login,full,planOff,trust"`
-	Message string `json:"message,omitempty" doc:"On an error or a side question: the id of the message that it belongs to"`
+	Message string `json:"message,omitempty" doc:"The message that an error or a side question belongs to, or whose turn a steered message joined"`
 
 	Clipped bool `json:"clipped,omitempty" doc:"Output or diffs were cut short; fetch the item for all of it"`
 }

@@ -1,0 +1,25 @@
+package app
+
+import (
+	"context"
+
+	"reins/agents"
+	"reins/agents/copilot"
+	"reins/agents/custom"
+	"reins/agents/junie"
+	"reins/internal/proc"
+)
+
+func (a *App) startAgents(context.Context) (err error) {
+	// This ends what a crash left running, before Junie's saved brave mode is given back.
+	if a.supervisor, err = proc.NewSupervisor(a.path("processes")); err != nil {
+		return err
+	}
+	a.atClose(func() error { a.supervisor.Close(); return nil })
+	a.Catalog = agents.NewCatalog(a.Settings, a.supervisor)
+	for _, agent := range []agents.Agent{copilot.New(), junie.New(a.Settings)} {
+		a.Catalog.Add(agent)
+	}
+	a.Custom = custom.Restore(a.Catalog, a.Settings)
+	return nil
+}

@@ -1,0 +1,149 @@
+// Package app wires Reins together and runs it.
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/gofrs/flock"
+	"gopkg.in/natefinch/lumberjack.v2"
+
+	"reins/internal/api"
+	"reins/internal/notify"
+	"reins/internal/proc"
+	"reins/internal/settings"
+	"reins/internal/store"
+	"reins/server"
+	"reins/server/auth"
+	"reins/tabs"
+)
+
+// ErrRunning means that another Reins holds the data folder.
+var ErrRunning = errors.New("reins is already running for this data folder; `reins open` shows it")
+
+// Options say how to run.
+type Options struct {
+	Version string
+	DataDir string
+	// Port is the desktop's, on loopback. Nil keeps the one used last, and 0 picks a free one.
+	Port *int
+	// PhoneAddr is where the phone's listener binds, as HOST:PORT. Empty is every private address.
+	PhoneAddr string
+}
+
+// App is a running Reins.
+type App struct {
+	server.Services
+	// URL is the desktop's address.
+	URL string
+
+	options    Options
+	supervisor *proc.Supervisor
+	server     *server.Server
+	endings    []func() error
+}
+
+// Start takes the data folder and starts every part. It returns once Reins is listening.
+func Start(ctx context.Context, options Options) (*App, error) {
+	a := &App{options: options}
+	go proc.LoginEnv() // the first agent needs it, and a shell can be slow
+	for _, start := range []func(context.Context) error{
+		a.lockFolder,
+		a.openStore,
+		a.startAgents,
+		a.startTabs,
+		a.listen,
+	} {
+		if err := start(ctx); err != nil {
+			return nil, errors.Join(err, a.Close())
+		}
+	}
+	slog.Info("started", "version", options.Version, "url", a.URL)
+	return a, nil
+}
+
+// Close ends the parts in the reverse of the order that they started in.
+func (a *App) Close() (err error) {
+	for _, end := range slices.Backward(a.endings) {
+		err = errors.Join(err, end())
+	}
+	return err
+}
+
+func (a *App) atClose(end func() error) { a.endings = append(a.endings, end) }
+
+// background runs a part until Reins closes.
+func (a *App) background(ctx context.Context, run func(context.Context)) {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	var running sync.WaitGroup
+	running.Go(func() { run(ctx) })
+	a.atClose(func() error {
+		cancel()
+		running.Wait()
+		return nil
+	})
+}
+
+// path returns the place of a file in the data folder.
+func (a *App) path(name string) string { return filepath.Join(a.options.DataDir, name) }
+
+func (a *App) lockFolder(context.Context) error {
+	if err := os.MkdirAll(a.options.DataDir, 0o700); err != nil {
+		return fmt.Errorf("cannot make the data folder; set REINS_HOME to one that you can write to: %w", err)
+	}
+	lock := flock.New(a.path("reins.lock"))
+	if locked, err := lock.TryLock(); err != nil {
+		return fmt.Errorf("cannot lock the data folder; set REINS_HOME to one that you can write to: %w", err)
+	} else if !locked {
+		return ErrRunning
+	}
+	a.atClose(lock.Unlock)
+	// Whoever can open the socket in it can run commands as the user.
+	if err := os.Chmod(a.options.DataDir, 0o700); err != nil {
+		return fmt.Errorf("cannot make the data folder private; set REINS_HOME to one that you own: %w", err)
+	}
+	a.startLog()
+	return nil
+}
+
+// startLog sends everything to a rotating file, and warnings to stderr too.
+func (a *App) startLog() {
+	const fileMiB, oldFiles = 5, 2
+	file := &lumberjack.Logger{Filename: a.path("reins.log"), MaxSize: fileMiB, MaxBackups: oldFiles}
+	at := func(level slog.Level, w io.Writer) slog.Handler {
+		return slog.NewTextHandler(w, &slog.HandlerOptions{Level: level})
+	}
+	slog.SetDefault(slog.New(slog.NewMultiHandler(at(slog.LevelInfo, file), at(slog.LevelWarn, os.Stderr))))
+	a.atClose(file.Close)
+}
+
+func (a *App) openStore(ctx context.Context) (err error) {
+	if a.DB, err = store.Open(a.path("reins.db")); err != nil {
+		return err
+	}
+	a.atClose(a.DB.Close)
+	a.Topics, a.Status = &notify.Topics{}, a.status
+	if a.Settings, err = settings.Open(ctx, a.DB); err != nil {
+		return err
+	}
+	a.Auth, err = auth.New(a.DB, a.Topics)
+	return err
+}
+
+func (a *App) startTabs(ctx context.Context) (err error) {
+	if a.Tabs, err = tabs.Open(ctx, a.DB, a.Settings, a.Catalog, a.path("attachments")); err == nil {
+		a.atClose(a.Tabs.Shutdown)
+	}
+	return err
+}
+
+func (a *App) status() api.Status {
+	return api.Status{Version: a.options.Version, PID: os.Getpid(), URL: a.URL, Banner: os.Getenv("REINS_BANNER")}
+}

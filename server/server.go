@@ -1,0 +1,86 @@
+// Package server is the HTTP API, one file for each resource, and the page's files.
+package server
+
+import (
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humachi"
+	"github.com/go-chi/chi/v5"
+	"github.com/go-chi/chi/v5/middleware"
+
+	"reins/agents"
+	"reins/agents/custom"
+	"reins/assets"
+	"reins/internal/api"
+	"reins/internal/notify"
+	"reins/internal/settings"
+	"reins/internal/store"
+	"reins/server/auth"
+	"reins/server/static"
+	"reins/tabs"
+)
+
+// Services are the parts of Reins that the routes work on.
+type Services struct {
+	Status   func() api.Status
+	DB       *store.DB
+	Settings *settings.Settings
+	Topics   *notify.Topics
+	Auth     *auth.Service
+	Catalog  *agents.Catalog
+	Custom   *custom.Agents
+	Tabs     *tabs.Manager
+}
+
+// Server answers requests that a guard from package auth has let through.
+type Server struct {
+	*Services
+	// Router is exported so that a test can walk every route.
+	Router chi.Router
+
+	api  huma.API
+	page *static.Site
+}
+
+// New lays out the routes. It uses no service before the first request, so
+// that the API can be described with none of them running.
+func New(version string, services *Services) *Server {
+	s := &Server{Services: services, Router: chi.NewRouter(), page: static.New(assets.Page())}
+	s.Router.Use(middleware.Recoverer, securityHeaders)
+	s.Router.NotFound(s.serveUnrouted)
+	s.api = humachi.New(s.Router, apiConfig(version))
+
+	s.statusRoutes()
+	s.eventRoutes()
+	s.configRoutes()
+	s.agentRoutes()
+	s.folderRoutes()
+	s.tabRoutes()
+	s.messageRoutes()
+	s.attachmentRoutes()
+	s.itemRoutes()
+	return s
+}
+
+// OpenAPI describes the routes.
+func (s *Server) OpenAPI() *huma.OpenAPI { return s.api.OpenAPI() }
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.Router.ServeHTTP(w, r) }
+
+// contentPolicy lets the page load only its own files, so that nothing an agent writes can run or call out.
+const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' blob: data:; " +
+	"font-src 'self'; manifest-src 'self'; worker-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
+func securityHeaders(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		header := w.Header()
+		header.Set("Content-Security-Policy", contentPolicy)
+		header.Set("X-Content-Type-Options", "nosniff")
+		header.Set("Referrer-Policy", "no-referrer")
+		header.Set("Cross-Origin-Resource-Policy", "same-origin")
+		header.Set("Cross-Origin-Opener-Policy", "same-origin")
+		header.Set("Cache-Control", "no-store")
+		next.ServeHTTP(w, r)
+	})
+}

@@ -1,0 +1,145 @@
+// Package stream keeps a client up to date with server-sent events. Each client reads the
+// state at its own pace, so the first change goes at once and only what piles up is merged.
+package stream
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"log/slog"
+	"net/http"
+	"slices"
+	"time"
+
+	"reins/internal/api"
+	"reins/internal/notify"
+	"reins/tabs"
+)
+
+const (
+	// Heartbeat is how often a quiet stream shows that it is alive, to the client and to any proxy.
+	Heartbeat = 15 * time.Second
+	// writeTimeout drops a client that has stopped reading.
+	writeTimeout = time.Minute
+)
+
+// epoch tells this run of Reins from others, whose revisions mean nothing here.
+var epoch = rand.Text()[:8]
+
+// Stream is one client's subscription.
+type Stream struct {
+	tabs   *tabs.Manager
+	topics *notify.Topics
+	build  string
+
+	tab                string
+	view               *tabs.View
+	tabsRev, topicsRev int64
+}
+
+// Subscribe starts from what a client holds.
+func Subscribe(manager *tabs.Manager, topics *notify.Topics, build string, held api.Subscription) (*Stream, error) {
+	if held.Epoch != epoch {
+		held.TabsRev, held.Rev = 0, 0
+	}
+	s := &Stream{tabs: manager, topics: topics, build: build, tab: held.Tab, tabsRev: held.TabsRev}
+	_, s.topicsRev = topics.Since(0)
+	var err error
+	if held.Tab != "" {
+		s.view, err = manager.Follow(held.Tab, held.Rev, held.Whole)
+	}
+	return s, err
+}
+
+// ServeHTTP sends events until the client leaves.
+func (s *Stream) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	ctx, events := r.Context(), NewWriter(w)
+	heartbeat := time.NewTimer(Heartbeat)
+	defer heartbeat.Stop()
+	for first, beat := true, false; ; first = false {
+		tabsChanged, topicsChanged := s.tabs.Changed(), s.topics.Next()
+		var itemsChanged, detailChanged <-chan struct{}
+		if s.view != nil {
+			itemsChanged, detailChanged = s.view.Changed(), s.view.DetailChanged()
+		}
+		event, err := s.next(ctx, first)
+		if err != nil {
+			if ctx.Err() == nil {
+				slog.Error("cannot read a transcript", "tab", s.tab, "cause", err)
+			}
+			return
+		}
+		if first || beat || event.Changes != nil || event.Detail != nil || len(event.Tabs)+len(event.Topics) > 0 {
+			if events.Send(event) != nil {
+				return
+			}
+			heartbeat.Reset(Heartbeat)
+		}
+		beat = false
+		select {
+		case <-itemsChanged:
+		case <-detailChanged:
+		case <-tabsChanged:
+		case <-topicsChanged:
+		case <-heartbeat.C:
+			beat = true
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (s *Stream) next(ctx context.Context, first bool) (event api.Event, err error) {
+	// Tabs are read before items, so that no client sees a tab go idle ahead of its reply.
+	changed, rev := s.tabs.Since(s.tabsRev)
+	if event.Tabs = changed; first || rev != s.tabsRev {
+		s.tabsRev, event.TabsRev = rev, rev
+	}
+	event.Topics, s.topicsRev = s.topics.Since(s.topicsRev)
+	if first {
+		event.Epoch, event.Build = epoch, s.build
+	}
+	if s.view == nil {
+		return event, nil
+	}
+	if first && !slices.ContainsFunc(changed, func(tab api.Tab) bool { return tab.ID == s.tab }) {
+		followed, err := s.tabs.Get(s.tab)
+		if err != nil {
+			return event, err
+		}
+		event.Tabs = append(event.Tabs, followed)
+	}
+	event.Detail = s.view.NextDetail()
+	event.Changes, err = s.view.Next(ctx)
+	return event, err
+}
+
+// Writer sends values as server-sent events.
+type Writer struct {
+	w       http.ResponseWriter
+	control *http.ResponseController
+}
+
+// NewWriter starts a stream of events.
+func NewWriter(w http.ResponseWriter) Writer {
+	w.Header().Set("X-Accel-Buffering", "no") // nginx would hold events back
+	return Writer{w: w, control: http.NewResponseController(w)}
+}
+
+// Send writes one event, at once.
+func (w Writer) Send(value any) error {
+	frame := bytes.NewBufferString("data: ")
+	encoder := json.NewEncoder(frame)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	frame.WriteByte('\n')
+	// Setting a deadline fails only on a connection that has closed, and then so does the write.
+	_ = w.control.SetWriteDeadline(time.Now().Add(writeTimeout))
+	if _, err := w.w.Write(frame.Bytes()); err != nil {
+		return err
+	}
+	return w.control.Flush()
+}

@@ -1,0 +1,83 @@
+package server
+
+import (
+	"context"
+	"fmt"
+
+	"reins/internal/api"
+	"reins/tabs"
+)
+
+// TabID is the input of a route below a tab. huma sees an embedded struct only if it is exported.
+type TabID struct {
+	ID string `path:"id"`
+}
+
+type tabListInput struct {
+	Closed bool `query:"closed"`
+}
+
+type tabChangeInput struct {
+	TabID
+	Body api.TabChange
+}
+
+func (s *Server) tabRoutes() {
+	answer(s, "GET /api/tabs", "List the open tabs, or the closed ones", func(_ context.Context, in *tabListInput) ([]api.Tab, error) {
+		return s.Tabs.List(in.Closed), nil
+	})
+	answer(s, "POST /api/tabs", "Open a tab", s.createTab)
+	answer(s, "POST /api/tabs/adopt", "Open a tab on a past session", func(ctx context.Context, in *body[api.Adoption]) (api.Tab, error) {
+		return s.Tabs.Adopt(ctx, in.Body)
+	})
+	answer(s, "GET /api/tabs/{id}", "Read a tab", func(_ context.Context, in *TabID) (api.Tab, error) {
+		return s.Tabs.Get(in.ID)
+	})
+	answer(s, "PATCH /api/tabs/{id}", "Change a tab's title, agent or settings", s.changeTab)
+	answer(s, "POST /api/tabs/{id}/fork", "Open a tab on a copy of this one's session", func(ctx context.Context, in *TabID) (api.Tab, error) {
+		return s.Tabs.Fork(ctx, in.ID)
+	})
+	for _, verb := range []struct {
+		name, summary string
+		do            func(*tabs.Manager, string) error
+	}{
+		{"stop", "Stop the running turn and hold the queue", (*tabs.Manager).Stop},
+		{"resume", "Let a held queue run", (*tabs.Manager).Resume},
+		{"close", "Close a tab and end its agent", (*tabs.Manager).Close},
+		{"reopen", "Reopen a closed tab", (*tabs.Manager).Reopen},
+		{"warm", "Start a tab's agent ahead of a message", (*tabs.Manager).Warm},
+		{"measure", "Ask the agent for the account's balance", (*tabs.Manager).Measure},
+		{"seen", "Mark a tab as read", (*tabs.Manager).Seen},
+	} {
+		act(s, "POST /api/tabs/{id}/"+verb.name, verb.summary, func(_ context.Context, in *TabID) error { return verb.do(s.Tabs, in.ID) })
+	}
+}
+
+func (s *Server) createTab(ctx context.Context, in *body[api.NewTab]) (api.Tab, error) {
+	tab, err := s.Tabs.Create(ctx, in.Body)
+	return tab, s.audited(ctx, err, "opened a tab", describeLevel(tab))
+}
+
+func (s *Server) changeTab(ctx context.Context, in *tabChangeInput) (api.Tab, error) {
+	tab, err := s.Tabs.Change(in.ID, in.Body)
+	if in.Body.Level == nil && in.Body.Plan == nil {
+		return tab, err
+	}
+	return tab, s.audited(ctx, err, "changed a level", describeLevel(tab))
+}
+
+func describeLevel(tab api.Tab) string {
+	level := string(tab.Level)
+	if tab.Plan {
+		level += " with Plan"
+	}
+	return fmt.Sprintf("%s at %s in %s", tab.Agent, level, tab.Dir)
+}
+
+// audited records an action if it succeeded, and returns its error.
+func (s *Server) audited(ctx context.Context, err error, action, detail string) error {
+	if err == nil {
+		s.Auth.Record(ctx, action, detail)
+	}
+	return err
+}
