@@ -28,7 +28,7 @@ type Server struct {
 func (w *World) Output() string { return filepath.Join(w.Root, "reins.out") }
 
 // API returns a client on the owner's socket.
-func (w *World) API() *api.Client { return api.NewClient(filepath.Join(w.Data, "reins.sock")) }
+func (w *World) API() *api.Client { return api.NewClient(w.Data) }
 
 // Launch starts Reins and waits until it listens.
 func (w *World) Launch(cmd *exec.Cmd) (*Server, error) {
