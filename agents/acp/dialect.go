@@ -75,14 +75,23 @@ func (Plain) AwaitUnownedTurn(ctx context.Context, idle <-chan struct{}) error {
 	return nil
 }
 
-// Measure implements Dialect.
-func (Plain) Measure(context.Context) {}
+// Measure asks for the quota, if the agent reports one.
+func (p Plain) Measure(ctx context.Context) {
+	if p.Session.Can("quota") {
+		status, _ := p.Session.Conn.Call(ctx, "quota/status", Object{}) // the meters keep their last figures
+		p.Session.emitQuota(status)
+	}
+}
 
 // Update implements Dialect.
 func (Plain) Update(gjson.Result, string) bool { return false }
 
-// Notified implements Dialect.
-func (Plain) Notified(string, gjson.Result) {}
+// Notified follows the quota.
+func (p Plain) Notified(method string, params gjson.Result) {
+	if method == "quota/status_update" {
+		p.Session.emitQuota(params)
+	}
+}
 
 // Tool implements Dialect.
 func (Plain) Tool(*transcript.Item, gjson.Result) {}

@@ -17,6 +17,8 @@ type PermissionRequest struct {
 	Params gjson.Result
 	// Options maps each choice to the id of the option that gives it.
 	Options map[agents.Choice]string
+	// Trivial allows it at any level without a card, for an agent's own bookkeeping.
+	Trivial bool
 }
 
 // AsPlan turns the request into a plan for the user to review.
@@ -28,7 +30,11 @@ func (r *PermissionRequest) AsPlan(markdown string) {
 func (s *Session) requested(id json.RawMessage, method string, params gjson.Result) bool {
 	switch {
 	case method == "session/request_permission":
-		s.Emit(s.permission(id, params))
+		if request := s.permission(id, params); request.Trivial {
+			request.Answer(agents.Answer{Choice: agents.Allow})
+		} else {
+			s.Emit(request.Request)
+		}
 	case method == "elicitation/create" && params.Get("requestedSchema").IsObject():
 		s.Emit(s.question(id, params))
 	default:
@@ -37,7 +43,7 @@ func (s *Session) requested(id json.RawMessage, method string, params gjson.Resu
 	return true
 }
 
-func (s *Session) permission(id json.RawMessage, params gjson.Result) agents.Request {
+func (s *Session) permission(id json.RawMessage, params gjson.Result) PermissionRequest {
 	// The request may name only the call, whose command or diff came earlier.
 	call := s.peekTool(params.Get("toolCall"), s.parentOf(params))
 	request := PermissionRequest{Params: params, Options: map[agents.Choice]string{}, Request: agents.Request{
@@ -71,7 +77,7 @@ func (s *Session) permission(id json.RawMessage, params gjson.Result) agents.Req
 		}
 		s.Conn.Respond(id, Object{"outcome": outcome})
 	}
-	return request.Request
+	return request
 }
 
 func (s *Session) noteAnswer(kind transcript.Kind, choice agents.Choice) {

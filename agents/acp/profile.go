@@ -26,6 +26,8 @@ type Profile struct {
 	Capabilities Object
 	// Prepare adjusts the arguments and the environment before the process starts. Optional.
 	Prepare func(*agents.Launch)
+	// Login says how to log in. Optional.
+	Login agents.Access
 	// Dialect returns a session's quirks. Without it the agent is taken to be Plain.
 	Dialect func(*Session) Dialect
 
@@ -33,7 +35,11 @@ type Profile struct {
 }
 
 // Info implements agents.Agent.
-func (p *Profile) Info() agents.Info { return p.About }
+func (p *Profile) Info() agents.Info {
+	info := p.About
+	info.Program = p.Program
+	return info
+}
 
 // Locate implements agents.Agent.
 func (p *Profile) Locate(env proc.Env) (string, error) {

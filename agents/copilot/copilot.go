@@ -24,7 +24,8 @@ const (
 func New() *acp.Profile {
 	return &acp.Profile{
 		About: agents.Info{
-			ID: "copilot", Name: "Copilot", Keys: []string{"COPILOT_GITHUB_TOKEN", "COPILOT_PROVIDER_API_KEY"},
+			ID: "copilot", Name: "Copilot", Package: "@github/copilot",
+			Keys: []string{"COPILOT_GITHUB_TOKEN", "COPILOT_PROVIDER_API_KEY"},
 			Levels: agents.LevelLines{
 				Ask:  "Asks before each command and edit.",
 				Auto: "Edits and read-only commands inside the project go ahead; the rest asks.",
@@ -41,6 +42,13 @@ func New() *acp.Profile {
 			{Glob: ".github/extensions/*/*"},
 			{Glob: ".github/copilot/settings*.json", Keys: []string{"hooks", "enabledPlugins"}},
 			{Glob: ".claude/settings*.json", Keys: []string{"hooks"}},
+		},
+		Login: agents.Access{
+			Overriding: []string{"COPILOT_GITHUB_TOKEN"},
+			LogIn: agents.Procedure{
+				Command: []string{"login", "--device-code"}, Link: "https://",
+				Terminal: []string{"login", "--device-code"}, Hint: "Follow Copilot's steps below.",
+			},
 		},
 		Dialect: func(s *acp.Session) acp.Dialect { return &dialect{Plain: acp.Plain{Session: s}} },
 	}

@@ -31,6 +31,9 @@ func (e Env) With(entries ...string) Env {
 	return append(e.Without(names...), entries...)
 }
 
+// WithDefaults is With for only those variables that are not set.
+func (e Env) WithDefaults(entries ...string) Env { return Env(entries).With(e...) }
+
 // Without returns the environment less these variables.
 func (e Env) Without(names ...string) Env {
 	return slices.DeleteFunc(append(Env{}, e...), func(entry string) bool {
