@@ -1,0 +1,54 @@
+import createClient from "openapi-fetch";
+import type { paths } from "./schema";
+import { base, stored } from "./storage";
+import type { Schema } from "./types";
+
+/** This browser's bearer token; empty while it is signed out. */
+export const token = stored("token", "");
+
+/** A refusal by Reins, or, with status 0, a request that got no answer from it. */
+export class ApiError extends Error {
+  constructor(
+    message: string,
+    readonly status: number,
+  ) {
+    super(message);
+  }
+}
+
+export function hasStatus(error: unknown, status: number): boolean {
+  return error instanceof ApiError && error.status === status;
+}
+
+function unreachable(): never {
+  throw new ApiError("Cannot reach Reins. Check the connection, and that the workstation is awake.", 0);
+}
+
+async function send(outgoing: Request): Promise<Response> {
+  const sentWith = token.peek();
+  if (sentWith) outgoing.headers.set("Authorization", `Bearer ${sentWith}`);
+  const response = await fetch(outgoing).catch(unreachable);
+  if (response.ok) return response;
+  if (response.status === 401 && token.peek() === sentWith) token.value = "";
+  // An error that is not in Reins's own form is a proxy's, which could not reach it.
+  const problem: Schema["Problem"] = await response.json().catch(unreachable);
+  throw new ApiError(problem.message, response.status);
+}
+
+/** A signed-in fetch for bytes and streams. The path is relative, such as `api/events`. Throws ApiError. */
+export function request(path: string, init?: RequestInit): Promise<Response> {
+  return send(new Request(new URL(path, base), init));
+}
+
+/** The typed API. Every call throws ApiError unless it succeeds. */
+export const api = createClient<paths>({ baseUrl: base.href, fetch: send });
+
+/** The body of a call's reply: `await call(api.GET("/api/tabs"))`. */
+export async function call<T>(reply: Promise<{ data?: T }>): Promise<T> {
+  return (await reply).data as T;
+}
+
+/** The options that name a tab or another resource in a path: `api.POST("/api/tabs/{id}/stop", byId(id))`. */
+export function byId(id: string) {
+  return { params: { path: { id } } };
+}

@@ -1,0 +1,34 @@
+import { type Signal, signal } from "@preact/signals";
+
+/** The address Reins is mounted at, with a slash at the end. Every request stays below it. */
+export const base = new URL(".", location.href);
+
+/** Two Reins behind one proxy share an origin, and with it the storage. */
+const fullKey = (key: string) => `reins:${base.pathname}:${key}`;
+
+export function load<T>(key: string): T | undefined {
+  return JSON.parse(localStorage.getItem(fullKey(key)) ?? "null") ?? undefined;
+}
+
+/** Stores a value, or removes it if it is undefined. Throws if the browser's storage is full. */
+export function save(key: string, value: unknown) {
+  if (value === undefined) localStorage.removeItem(fullKey(key));
+  else localStorage.setItem(fullKey(key), JSON.stringify(value));
+}
+
+/** A signal that survives a reload, and that the browser's other windows share. */
+export function stored<T>(key: string, initial: T): Signal<T> {
+  let known = load<T>(key) ?? initial;
+  const state = signal(known);
+  state.subscribe((value) => {
+    if (value === known) return;
+    known = value;
+    save(key, value);
+  });
+  addEventListener("storage", (event) => {
+    if (event.key !== fullKey(key)) return;
+    known = load<T>(key) ?? initial;
+    state.value = known;
+  });
+  return state;
+}

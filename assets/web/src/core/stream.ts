@@ -1,0 +1,124 @@
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { createParser } from "eventsource-parser";
+import { request, token } from "./api";
+import { draw, enqueue, flush, forgetEpoch, subscription } from "./events";
+import { route } from "./route";
+import { conversationOf, forgetSeen, rememberSeen } from "./tabs";
+
+/** A dial that brings nothing in this time is dropped. Each failure allows as long again, for slow links. */
+const DIAL_MS = 3000;
+/** Reins sends a heartbeat every 15 s, so this is two missed. */
+const SILENCE_MS = 35_000;
+const RETRY_MS = 250;
+/** Waits stop growing after this many failures: at 15 s for a dial, and 4 s between dials. */
+const MAX_BACKOFF = 4;
+/** A gap shorter than this, such as one hung dial, is not worth a banner. */
+const GRACE_MS = 4500;
+
+/** Whether the page is up to date and following. */
+export const live = signal(false);
+/** Whether it has been cut off for long enough to say so. */
+export const cutOff = signal(false);
+/** Dials in a row that have failed. */
+export const failures = signal(0);
+/** Counts the times the stream came back after a gap, in which topics may have changed. */
+export const reconnects = signal(0);
+
+const followedTab = computed(() => (route.value.path[0] === "tabs" ? route.value.path[1] : undefined));
+
+let current: AbortController | undefined;
+let timer: number | undefined;
+let grace: number | undefined;
+let interrupted = false;
+
+function after(delay: number, action: () => void) {
+  clearTimeout(timer);
+  timer = window.setTimeout(action, delay);
+}
+
+function hangUp() {
+  current?.abort();
+  current = undefined;
+  clearTimeout(timer);
+  live.value = false;
+}
+
+function fail() {
+  hangUp();
+  interrupted = true;
+  after(RETRY_MS * 2 ** Math.min(failures.value++, MAX_BACKOFF), dial);
+}
+
+function connected() {
+  clearTimeout(grace);
+  grace = undefined;
+  batch(() => {
+    flush();
+    if (interrupted) reconnects.value++;
+    live.value = true;
+    cutOff.value = false;
+    failures.value = 0;
+  });
+  interrupted = false;
+}
+
+async function dial() {
+  hangUp();
+  if (!token.peek()) return;
+  const attempt = new AbortController();
+  current = attempt;
+  grace ??= window.setTimeout(() => {
+    cutOff.value = true;
+  }, GRACE_MS);
+  after(DIAL_MS * (1 + Math.min(failures.peek(), MAX_BACKOFF)), fail);
+
+  const id = followedTab.peek();
+  const followed = id ? conversationOf(id) : undefined;
+  const parser = createParser({
+    onEvent({ data }) {
+      enqueue(JSON.parse(data), followed);
+      if (!live.peek()) connected();
+    },
+  });
+  try {
+    const response = await request("api/events", {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify(subscription(followed)),
+      signal: attempt.signal,
+    });
+    const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+    for (let chunk = await reader?.read(); chunk?.value && current === attempt; chunk = await reader?.read()) {
+      after(SILENCE_MS, fail);
+      parser.feed(chunk.value);
+      draw();
+    }
+  } catch {
+    // However the stream ended, the remedy is the same.
+  }
+  if (current === attempt) fail();
+}
+
+/** A connection that slept may be dead without having closed, so waking never trusts it. */
+function wake() {
+  interrupted = true;
+  dial();
+}
+
+/** Follows Reins, and the tab on the screen, for as long as the page is signed in. */
+export function startStream() {
+  effect(() => {
+    if (token.value) {
+      followedTab.value;
+      untracked(dial);
+    } else {
+      hangUp();
+      forgetEpoch();
+      forgetSeen();
+    }
+  });
+  document.addEventListener("visibilitychange", () => (document.hidden ? rememberSeen() : wake()));
+  addEventListener("pagehide", rememberSeen);
+  addEventListener("online", wake);
+  addEventListener("offline", wake);
+}

@@ -1,0 +1,73 @@
+import { Button, Card, Empty, Loading, lazy, Pane, Section, type Tab, tabs, wide } from "../kit";
+import { groups } from "./groups";
+import { Brand, MainMenu } from "./MainMenu";
+import { TabRow } from "./TabRow";
+
+const Request = lazy(() => import("../transcript/Request"));
+
+function Group({ title, members }: { title: string; members: Tab[] }) {
+  const plain = members.filter((tab) => !tab.asking);
+  return (
+    <Section title={title}>
+      {members.map(
+        (tab) =>
+          tab.asking && (
+            <div class="card asking" key={tab.id}>
+              <TabRow tab={tab} />
+              <Request key={tab.asking.id} item={tab.asking} tab={tab} />
+            </div>
+          ),
+      )}
+      {plain.length > 0 && (
+        <Card>
+          {plain.map((tab) => (
+            <TabRow key={tab.id} tab={tab} />
+          ))}
+        </Card>
+      )}
+    </Section>
+  );
+}
+
+function Inbox() {
+  if (!tabs.value) return <Loading />;
+  if (groups.value.length) {
+    return (
+      <>
+        {groups.value.map(({ title, tabs }) => (
+          <Group key={title} title={title} members={tabs} />
+        ))}
+      </>
+    );
+  }
+  return (
+    <Empty icon="chat" title="No tabs yet">
+      <p>Start an agent in one of your project folders. Whatever needs you will show up here.</p>
+      <Button href="#/resume" icon="undo">
+        Resume a session
+      </Button>
+    </Empty>
+  );
+}
+
+/** Home is an inbox: what needs the user, then what is working, then what has finished. */
+export function Home() {
+  return (
+    <div id="inbox" class="screen">
+      <header class="topbar">
+        <h1 class="brand grow">{wide.value ? "Inbox" : <Brand />}</h1>
+        {!wide.value && <MainMenu />}
+      </header>
+      <Pane>
+        <Inbox />
+      </Pane>
+      {!wide.value && (
+        <footer class="bottombar">
+          <Button kind="primary" icon="plus" href="#/new">
+            New tab
+          </Button>
+        </footer>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,41 @@
+// What every screen may use. Importing it all from here keeps the first load in one shared file.
+
+export { agentName, allAgents, findAgent, useAgents } from "./core/agents";
+export { ApiError, api, byId, call, hasStatus, request, token } from "./core/api";
+export { Conversation, isQueued } from "./core/conversation";
+export { touch, wide } from "./core/device";
+export { addToDraft, type Draft, draftOf } from "./core/drafts";
+export { lazy } from "./core/lazy";
+export { type Outgoing, outbox, release, sendMessage, takeBack } from "./core/outbox";
+export { Loaded, type Resource, useDebounced, useResource } from "./core/resource";
+export { link, navigate } from "./core/route";
+export { base, stored } from "./core/storage";
+export { live } from "./core/stream";
+export { conversationOf, openTabs, putTabs, tabs } from "./core/tabs";
+export type { Item, Schema, Tab } from "./core/types";
+export type { ScreenProps, TabScreenProps } from "./screens";
+export { AgentMark } from "./ui/AgentMark";
+export { Button, IconButton } from "./ui/Button";
+export { CopyButton, copyText } from "./ui/Copy";
+export { askText, confirmAction, showDialog } from "./ui/dialogs";
+export { Field, Form, Segmented, Switch } from "./ui/fields";
+export { ago, baseName, bytes, compact, dollars, plural } from "./ui/format";
+export { Icon, type IconName } from "./ui/Icon";
+export {
+  Badge,
+  Card,
+  Empty,
+  Loading,
+  Notice,
+  Pane,
+  Row,
+  Screen,
+  Section,
+  Spinner,
+  type Tone,
+  TopBar,
+} from "./ui/layout";
+export { Menu, MenuItem } from "./ui/Menu";
+export { Sheet } from "./ui/Sheet";
+export { saveFile } from "./ui/saveFile";
+export { attempt, errorText, toast } from "./ui/toast";

@@ -1,0 +1,40 @@
+import "./code.css";
+import type { ComponentChildren } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { CopyButton } from "../kit";
+import { GrowingText } from "./GrowingText";
+
+/** Colouring more than this would hold up a phone noticeably. */
+const MAX_HIGHLIGHTED = 60_000;
+
+interface CodeProps {
+  text: string;
+  /** A language's name, or a file extension. */
+  language?: string;
+  /** More text is coming, so colouring waits. */
+  growing?: boolean;
+}
+
+/** A block of code that can be copied. It shows at once, and gains its colours when they have loaded. */
+export function Code({ text, language = "", growing }: CodeProps) {
+  const [coloured, setColoured] = useState<{ text: string; nodes: ComponentChildren }>();
+  useEffect(() => {
+    if (growing || !language || text.length > MAX_HIGHLIGHTED) return;
+    import("./highlight").then(
+      ({ highlight }) => setColoured({ text, nodes: highlight(text, language) }),
+      () => setColoured(undefined),
+    );
+  }, [text, language, growing]);
+  return (
+    <div class="code">
+      <div class="code-bar">
+        <span class="grow truncate">{language || "text"}</span>
+        <CopyButton text={text} label="Copy code" />
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+      <pre tabIndex={0}>
+        <code>{(coloured?.text === text && coloured.nodes) || <GrowingText text={text} />}</code>
+      </pre>
+    </div>
+  );
+}

@@ -1,0 +1,30 @@
+import type { FunctionComponent } from "preact";
+import { lazy } from "./core/lazy";
+import type { Tab } from "./core/types";
+import type { IconName } from "./ui/Icon";
+
+export interface ScreenProps {
+  /** The segments of the address after the screen's own. */
+  rest: string[];
+  query: URLSearchParams;
+}
+
+export interface TabScreenProps extends ScreenProps {
+  tab: Tab;
+}
+
+interface Entry<Props> {
+  path: string;
+  /** How it is listed. Without this it is reached only by a link. */
+  menu?: { title: string; icon: IconName };
+  View: FunctionComponent<Props>;
+}
+
+/** The screens at `#/<path>`, in the order of the cog's menu. */
+export const screens: Entry<ScreenProps>[] = [
+  { path: "new", View: lazy(() => import("./start/NewTab")) },
+  { path: "resume", menu: { title: "Resume", icon: "undo" }, View: lazy(() => import("./start/Resume")) },
+];
+
+/** The screens at `#/tabs/<id>/<path>`, in the order of the tab's bar. */
+export const tabScreens: Entry<TabScreenProps>[] = [];

@@ -1,0 +1,70 @@
+import { useContext } from "preact/hooks";
+import { CopyButton, type Item, type Schema } from "../kit";
+import { Markdown } from "../markdown/Markdown";
+import { AttachmentView } from "./AttachmentView";
+import { Fold } from "./Fold";
+import { Place } from "./place";
+import { Diffs, ShowAll } from "./Tool";
+
+/** More of a folded thought than its one line can show. */
+const GIST_LENGTH = 200;
+
+export function Bubble({
+  message,
+  tab,
+}: {
+  message: { text: string; attachments?: Schema["Attachment"][] | null };
+  tab: string;
+}) {
+  return (
+    <>
+      {!!message.attachments?.length && (
+        <div class="cluster">
+          {message.attachments.map((attachment) => (
+            <AttachmentView key={attachment.id} tab={tab} attachment={attachment} />
+          ))}
+        </div>
+      )}
+      {message.text && (
+        <p class="bubble lines" dir="auto">
+          {message.text}
+        </p>
+      )}
+    </>
+  );
+}
+
+/** A message that the user sent. */
+export function Message({ item }: { item: Item }) {
+  const { id } = useContext(Place);
+  return (
+    <div class="message">
+      <Bubble message={item} tab={id} />
+      {item.note && <p class="message-foot">{item.note}</p>}
+    </div>
+  );
+}
+
+export function Reply({ item }: { item: Item }) {
+  const growing = item.status === "running";
+  return (
+    <div class="reply">
+      <Markdown text={item.text} growing={growing} />
+      <Diffs item={item} />
+      <ShowAll item={item} />
+      {!growing && <CopyButton text={item.text} label="Copy reply" />}
+    </div>
+  );
+}
+
+export function Thought({ item }: { item: Item }) {
+  const gist = item.text
+    .slice(0, GIST_LENGTH)
+    .replace(/\*\*|`/g, "")
+    .trim();
+  return (
+    <Fold class="thought" icon="spark" title={gist || "Thinking"}>
+      <Markdown text={item.text} growing={item.status === "running"} />
+    </Fold>
+  );
+}

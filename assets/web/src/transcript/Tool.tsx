@@ -1,0 +1,160 @@
+import type { ComponentChildren } from "preact";
+import { useContext } from "preact/hooks";
+import { DiffCounts, DiffLines, DiffView, relativePath } from "../diff/DiffView";
+import { Exact } from "../diff/Exact";
+import {
+  api,
+  Badge,
+  Button,
+  CopyButton,
+  call,
+  type IconName,
+  type Item,
+  Sheet,
+  Spinner,
+  saveFile,
+  showDialog,
+} from "../kit";
+import { byItem } from "../tab/actions";
+import { Fold } from "./Fold";
+import { Output, terminalLines } from "./Output";
+import { Place } from "./place";
+
+/** A card shows the end of the output, where the result is. */
+const CARD_LINES = 10;
+/** More output than this would freeze a phone, so the rest is a download. */
+const SHEET_CHARACTERS = 300_000;
+
+const icons: Record<string, IconName> = {
+  execute: "terminal",
+  read: "file",
+  search: "search",
+  edit: "edit",
+  delete: "trash",
+  move: "forward",
+  fetch: "globe",
+  delegate: "team",
+};
+
+export function Diffs({ item }: { item: Item }) {
+  const { dir } = useContext(Place);
+  return (
+    <>
+      {item.diffs?.map((diff, index) => (
+        <DiffView key={index} diff={diff} dir={dir} />
+      ))}
+    </>
+  );
+}
+
+function Whole({ item, dir, onClose }: { item: Item; dir?: string; onClose: () => void }) {
+  const output = item.output ?? "";
+  return (
+    <Sheet
+      class="wide"
+      title={item.diffs?.length ? "Changes" : "Output"}
+      onClose={onClose}
+      footer={
+        output && (
+          <>
+            <CopyButton text={output} label="Copy output" />
+            <Button icon="download" onClick={() => saveFile(new Blob([output]), "output.txt")}>
+              Download
+            </Button>
+          </>
+        )
+      }
+    >
+      {item.input && <pre class="output muted">{item.input}</pre>}
+      {output.length > SHEET_CHARACTERS && (
+        <p class="muted small">This is the end of the output. Download it to see it all.</p>
+      )}
+      {output && <Output lines={terminalLines(output.slice(-SHEET_CHARACTERS))} />}
+      {item.diffs?.map((diff, index) => (
+        <DiffView key={index} diff={diff} dir={dir} />
+      ))}
+    </Sheet>
+  );
+}
+
+/** A button that shows an item in full, where its card leaves something out. */
+export function ShowAll({ item, cut }: { item: Item; cut?: boolean }) {
+  const { id, dir } = useContext(Place);
+  async function show() {
+    const whole = item.clipped
+      ? await call(api.GET("/api/conversations/{id}/items/{item}", byItem(id, item.id)))
+      : item;
+    showDialog((close) => <Whole item={whole} dir={dir} onClose={close} />);
+  }
+  if (!item.clipped && !cut) return null;
+  return (
+    <Button kind="ghost" class="show-all" onClick={show}>
+      Show all
+    </Button>
+  );
+}
+
+function Status({ item: { status, exitCode } }: { item: Item }) {
+  if (status === "running") return <Spinner />;
+  if (exitCode !== undefined) return <Badge tone={exitCode ? "danger" : "neutral"}>exit {exitCode}</Badge>;
+  if (status === "failed") return <Badge tone="danger">Failed</Badge>;
+  if (status === "denied") return <Badge>Denied</Badge>;
+  if (status === "interrupted") return <Badge>Stopped</Badge>;
+  return status === "pending" ? <Badge>Waiting</Badge> : null;
+}
+
+function Details({ item }: { item: Item }) {
+  const lines = terminalLines(item.output ?? "");
+  const only = item.diffs?.length === 1 ? item.diffs[0] : undefined;
+  return (
+    <>
+      {item.text && <p class="lines small">{item.text}</p>}
+      {item.input && <pre class="output muted">{item.input}</pre>}
+      {item.output && <Output lines={lines.slice(-CARD_LINES)} />}
+      {only ? <DiffLines diff={only} /> : <Diffs item={item} />}
+      {item.note && <p class="muted small">{item.note}</p>}
+      <ShowAll item={item} cut={lines.length > CARD_LINES} />
+    </>
+  );
+}
+
+/** A tool call. Commands, edits and child agents are cards; looking around is a quiet line that can be opened. */
+export function Tool({ item, children }: { item: Item; children?: ComponentChildren }) {
+  const { dir } = useContext(Place);
+  const { action = "", command, diffs } = item;
+  const only = diffs?.length === 1 ? diffs[0] : undefined;
+  const isCard = !!(command || diffs?.length || children) || action === "delegate";
+  const hasDetails = !!(item.text || item.input || item.output || item.note || diffs?.length);
+  const title = command || (only && relativePath(only.path, dir)) || item.title || "Tool";
+  return (
+    <Fold
+      class={isCard ? "tool-card" : ""}
+      icon={icons[action] ?? "bolt"}
+      title={
+        command ? (
+          <code>
+            <Exact text={command} />
+          </code>
+        ) : (
+          title
+        )
+      }
+      open={isCard}
+      end={
+        <>
+          {only?.created && <Badge tone="ok">New</Badge>}
+          {only?.deleted && <Badge tone="danger">Deleted</Badge>}
+          {only && <DiffCounts {...only} />}
+          <Status item={item} />
+        </>
+      }
+    >
+      {hasDetails || children ? (
+        <>
+          {children && <div class="entries">{children}</div>}
+          <Details item={item} />
+        </>
+      ) : undefined}
+    </Fold>
+  );
+}

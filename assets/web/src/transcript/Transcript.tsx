@@ -1,0 +1,129 @@
+import "./transcript.css";
+import type { Signal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import {
+  Button,
+  Conversation,
+  IconButton,
+  type Item,
+  isQueued,
+  Loaded,
+  Loading,
+  live,
+  Spinner,
+  type Tab,
+  useResource,
+} from "../kit";
+import { Entries } from "./Entries";
+import { useFollow } from "./follow";
+import { Place } from "./place";
+
+/** While the user follows a long turn, older items are let go, so that the page stays light. */
+const MAX_DRAWN = 300;
+
+/** Groups items by the card they belong under; those at the top level are under "". */
+function nest(items: Signal<Item>[]): Map<string, Signal<Item>[]> {
+  const nested = new Map<string, Signal<Item>[]>([["", []]]);
+  for (const item of items) {
+    const now = item.peek();
+    if (isQueued(now)) continue;
+    // A request must not hide in a folded card.
+    const waits = now.status === "pending" && now.kind !== "tool";
+    ((!waits && nested.get(now.parent ?? "")) || nested.get(""))?.push(item);
+    nested.set(now.id, []);
+  }
+  return nested;
+}
+
+/** Loads the page before when it scrolls near. */
+function Earlier({ conversation }: { conversation: Conversation }) {
+  const edge = useRef<HTMLDivElement>(null);
+  const [failed, setFailed] = useState(false);
+  const connected = live.value;
+  useEffect(() => {
+    if (!edge.current || !connected) return;
+    const observer = new IntersectionObserver(
+      (entries) => {
+        if (!entries.some((entry) => entry.isIntersecting)) return;
+        observer.disconnect();
+        conversation.loadEarlier().catch(() => setFailed(true));
+      },
+      { root: edge.current.closest(".scroll"), rootMargin: "400px" },
+    );
+    observer.observe(edge.current);
+    return () => observer.disconnect();
+  }, [conversation, connected]);
+  return (
+    <div class="earlier" ref={edge}>
+      {failed || !connected ? (
+        <Button onClick={() => conversation.loadEarlier()}>Load earlier messages</Button>
+      ) : (
+        <Spinner />
+      )}
+    </div>
+  );
+}
+
+interface TranscriptProps {
+  conversation: Conversation;
+  /** The live tab. Without one the transcript is read-only. */
+  tab?: Tab;
+  /** The folder that paths are shown relative to; the tab's, if there is one. */
+  dir?: string;
+  /** Each new value brings the user back to the end. */
+  jumpFor?: string;
+  /** Drawn after the last item. */
+  children?: ComponentChildren;
+}
+
+export function Transcript({ conversation, tab, dir = tab?.dir, jumpFor, children }: TranscriptProps) {
+  const { scroller, following, away, jump } = useFollow();
+  const items = conversation.items.value;
+  const before = conversation.before.value;
+  const nested = useMemo(() => nest(items), [items]);
+  const place = useMemo(() => ({ id: conversation.id, dir, live: !!tab }), [conversation, dir, !!tab]);
+
+  // Safari has no scroll anchoring: measure before earlier items are drawn, and keep that distance from the end.
+  const fromEnd = useMemo(
+    () => scroller.current && scroller.current.scrollHeight - scroller.current.scrollTop,
+    [before],
+  );
+  useLayoutEffect(() => {
+    if (following.current) jump();
+    else if (scroller.current && fromEnd) scroller.current.scrollTop = scroller.current.scrollHeight - fromEnd;
+  }, [before]);
+  useLayoutEffect(() => {
+    if (jumpFor) jump();
+  }, [jumpFor]);
+  useLayoutEffect(() => {
+    if (tab && following.current && items.length > MAX_DRAWN) conversation.keepLast(MAX_DRAWN / 2);
+  }, [items]);
+
+  return (
+    <div class="transcript-frame">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+      <section id="transcript" class="scroll" ref={scroller} tabIndex={0} aria-label="Transcript">
+        <div class="column entries">
+          {before > 0 && <Earlier key={before} conversation={conversation} />}
+          {!conversation.loaded.value && <Loading />}
+          <Place.Provider value={place}>
+            <Entries nested={nested} under="" />
+          </Place.Provider>
+          {children}
+        </div>
+      </section>
+      {away && <IconButton kind="plain" class="to-end" icon="down" label="Jump to the latest" onClick={jump} />}
+    </div>
+  );
+}
+
+/** A stored conversation, read-only, with paging. It fills a `.screen` below a TopBar. */
+export function StoredTranscript({ id, dir }: { id: string; dir?: string }) {
+  const conversation = useMemo(() => new Conversation(id), [id]);
+  const lastPage = useResource(
+    async () => conversation.loaded.peek() || conversation.loadEarlier().then(() => true),
+    [id],
+  );
+  return <Loaded of={lastPage}>{() => <Transcript conversation={conversation} dir={dir} />}</Loaded>;
+}
