@@ -81,13 +81,14 @@ func (d *Doc) insert(path []string, key string, fresh content) {
 func closeGap(container *hujson.Value, i int) {
 	all := slots(container)
 	lead, next, last := *all[i].lead(), tail(container), i == len(all)-1
-	if !last {
+	switch {
+	case !last:
 		next = all[i+1].lead()
-	} else if i > 0 && all[i].value.AfterExtra == nil {
+	case i > 0 && all[i].value.AfterExtra == nil:
 		// Space left after the new last value would be written with a comma.
 		lead, all[i-1].value.AfterExtra = slices.Concat(all[i-1].value.AfterExtra, lead), nil
-	} else if i > 0 && all[i-1].value.AfterExtra == nil {
-		all[i-1].value.AfterExtra = hujson.Extra{}
+	case i > 0 && all[i-1].value.AfterExtra == nil:
+		all[i-1].value.AfterExtra = hujson.Extra{} // the list ended with a comma, and still does
 	}
 	above, _, ownLine := cutLastLine(lead)
 	lineEnd := bytes.IndexAny(*next, "\r\n")

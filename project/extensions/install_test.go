@@ -1,9 +1,11 @@
 package extensions_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -35,9 +37,11 @@ type fixture struct {
 func newFixture(t *testing.T, content files) fixture {
 	t.Helper()
 	f := projecttest.New(t, content)
-	t.Setenv("GIT_CONFIG_COUNT", "1")
-	t.Setenv("GIT_CONFIG_KEY_0", "url."+f.Path("~/github")+"/.insteadOf")
-	t.Setenv("GIT_CONFIG_VALUE_0", "https://github.com/")
+	// Git gets the environment as it was first read, so every test uses one path.
+	settings := filepath.Join(os.TempDir(), fmt.Sprint("reins-gitconfig-", os.Getpid()))
+	require.NoError(t, os.WriteFile(settings, fmt.Appendf(nil, "[url %q]\ninsteadOf = https://github.com/\n", f.Path("~/github")+"/"), 0o600))
+	t.Cleanup(func() { require.NoError(t, os.RemoveAll(settings)) })
+	t.Setenv("GIT_CONFIG_GLOBAL", settings)
 	t.Setenv("GIT_ALLOW_PROTOCOL", "file")
 	return fixture{f, t, market.Store{Dir: t.TempDir()}}
 }
@@ -129,7 +133,7 @@ func TestAFolderExtensionLoadsThroughLocationSettingsAndLeavesNoTrace(t *testing
 			require.Empty(t, f.do("update", "kit", "", "").Diffs)
 
 			f.do("remove", "kit", "", "")
-			require.Equal(t, before, f.Read(base+"/config.json"))
+			require.Equal(t, before, f.Read(base+"/config.json")) //nolint:testifylint // the layout matters too
 			require.NoDirExists(t, f.Path(base+"/reins-extensions"))
 		})
 	}

@@ -79,9 +79,12 @@ func parseRemote(text string) (source Source, isRemote bool, err error) {
 	if forms().scp.MatchString(text) {
 		return Source{Address: text, kind: repository}, true, nil
 	}
-	address, err := url.Parse(text)
-	if err != nil || address.Host == "" || address.Scheme == "file" {
+	if !strings.Contains(text, "://") || strings.HasPrefix(text, "file:") {
 		return Source{}, false, nil
+	}
+	address, err := url.Parse(text)
+	if err != nil || address.Host == "" {
+		return Source{}, true, fault.Invalid("%q is not a valid address", secret.Text(text))
 	}
 	if err := checkAddress(address); err != nil {
 		return Source{}, true, err

@@ -36,24 +36,28 @@ func unmask(given api.ServerDefinition, old config.Definition) (config.Definitio
 		Env:     values(given.Env, old.Env),
 		Headers: values(given.Headers, old.Headers),
 	}
+	hidden := map[[2]string][]string{}
 	shown := secret.Args(old.Args)
+	for i := range shown {
+		hidden[argKey(shown, i)] = append(hidden[argKey(shown, i)], old.Args[i])
+	}
 	for i, arg := range given.Args {
-		// Two masks look alike, so a secret is known by the argument in front of it as well.
-		match := -1
-		for j := range shown {
-			if shown[j] == arg && (arg != secret.Mask || i == 0 && j == 0 || i > 0 && j > 0 && shown[j-1] == given.Args[i-1]) {
-				match = j
-				break
-			}
-		}
-		if match >= 0 && strings.Contains(arg, secret.Mask) {
-			arg, shown[match] = old.Args[match], secret.Mask+"\x00used"
+		if key := argKey(given.Args, i); len(hidden[key]) > 0 {
+			arg, hidden[key] = hidden[key][0], hidden[key][1:]
 		} else {
 			arg = restore(arg, "", "")
 		}
 		definition.Args = append(definition.Args, arg)
 	}
 	return definition, err
+}
+
+// argKey identifies a listed argument. Bare masks look alike, so the argument in front tells them apart.
+func argKey(args []string, i int) [2]string {
+	if args[i] == secret.Mask && i > 0 {
+		return [2]string{args[i-1], args[i]}
+	}
+	return [2]string{"", args[i]}
 }
 
 func validate(d config.Definition, ms int) error {
