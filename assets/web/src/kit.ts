@@ -10,7 +10,7 @@ export { type Outgoing, outbox, release, sendMessage, takeBack } from "./core/ou
 export { Loaded, type Resource, useDebounced, useResource } from "./core/resource";
 export { link, navigate } from "./core/route";
 export { base, stored } from "./core/storage";
-export { live } from "./core/stream";
+export { live, unknownTab } from "./core/stream";
 export { conversationOf, openTabs, putTabs, tabs } from "./core/tabs";
 export type { Item, Schema, Tab } from "./core/types";
 export type { ScreenProps, TabScreenProps } from "./screens";

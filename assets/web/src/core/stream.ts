@@ -1,6 +1,6 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { createParser } from "eventsource-parser";
-import { request, token } from "./api";
+import { hasStatus, request, token } from "./api";
 import { draw, enqueue, flush, forgetEpoch, subscription } from "./events";
 import { route } from "./route";
 import { conversationOf, forgetSeen, rememberSeen } from "./tabs";
@@ -24,7 +24,13 @@ export const failures = signal(0);
 /** Counts the times the stream came back after a gap, in which topics may have changed. */
 export const reconnects = signal(0);
 
-const followedTab = computed(() => (route.value.path[0] === "tabs" ? route.value.path[1] : undefined));
+/** A tab that a link named and Reins does not have. */
+export const unknownTab = signal<string>();
+
+const followedTab = computed(() => {
+  const [screen, id] = route.value.path;
+  return screen === "tabs" && id !== unknownTab.value ? id : undefined;
+});
 
 let current: AbortController | undefined;
 let timer: number | undefined;
@@ -93,8 +99,8 @@ async function dial() {
       parser.feed(chunk.value);
       draw();
     }
-  } catch {
-    // However the stream ended, the remedy is the same.
+  } catch (error) {
+    if (hasStatus(error, 404)) unknownTab.value = id;
   }
   if (current === attempt) fail();
 }

@@ -84,7 +84,7 @@ export function node(token: MarkedToken, mode: Mode): ComponentChildren {
     case "table":
       return table(token, mode);
     case "link":
-      return <Link href={token.href}>{nodes(token.tokens, mode)}</Link>;
+      return <Link href={decodeEntities(token.href)}>{nodes(token.tokens, mode)}</Link>;
     case "image":
       return <Link href={token.href}>Image: {token.text || token.href}</Link>;
     case "hr":

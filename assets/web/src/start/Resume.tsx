@@ -15,7 +15,9 @@ import {
   type Schema,
   Screen,
   Section,
+  Segmented,
   Spinner,
+  useAgents,
   useDebounced,
   useResource,
 } from "../kit";
@@ -59,8 +61,12 @@ function PastRow({ past, open }: { past: Past; open: () => Promise<void> }) {
 /** Closed tabs, and the agents' own past sessions, those from a terminal too. */
 export default function Resume() {
   const [typed, setTyped] = useState("");
+
+  const installed = useAgents().filter((agent) => agent.installed);
+  // Junie's sessions are files. Another agent has to start before it can list its own, so it is asked only on request.
+  const [agent, setAgent] = useState("junie");
   const q = useDebounced(typed.trim());
-  const sessions = useResource(() => call(api.GET("/api/sessions", { params: { query: { q } } })), [q]);
+  const sessions = useResource(() => call(api.GET("/api/sessions", { params: { query: { agent, q } } })), [agent, q]);
   const closed = useResource(() => call(api.GET("/api/tabs", { params: { query: { closed: true } } })), []).data ?? [];
   const matching = closed.filter(({ title, dir }) => `${title} ${dir}`.toLowerCase().includes(q.toLowerCase()));
   return (
@@ -80,6 +86,14 @@ export default function Resume() {
             ))}
           </Card>
         </Section>
+      )}
+      {installed.some(({ id }) => id !== "junie") && (
+        <Segmented
+          label="Agent"
+          value={agent}
+          options={installed.map(({ id, name }) => ({ value: id, label: name }))}
+          onChange={setAgent}
+        />
       )}
       <Loaded of={sessions}>
         {(all) => {

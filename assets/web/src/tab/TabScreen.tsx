@@ -11,11 +11,11 @@ import {
   Icon,
   Loading,
   link,
-  live,
   type ScreenProps,
   type Tab,
   TopBar,
   tabs,
+  unknownTab,
   useAgents,
 } from "../kit";
 import type { tabScreens } from "../screens";
@@ -108,7 +108,7 @@ export default function TabScreen({ id, ...props }: Props & { id: string }) {
   return (
     <div class="screen">
       <TopBar title="Tab" />
-      {live.value ? (
+      {unknownTab.value === id ? (
         <Empty icon="chat" title="There is no such tab">
           <p>It may belong to another workstation.</p>
           <Button href="#/">Go to the inbox</Button>
