@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 
 	"reins/agents"
 	"reins/internal/api"
@@ -66,13 +67,18 @@ func (m *Manager) Change(id string, change api.TabChange) (api.Tab, error) {
 			return api.Tab{}, err
 		}
 	}
+	// The model comes first, since a refusal of it must change nothing; but another agent has other models.
 	model := api.TabChange{Model: change.Model, Effort: change.Effort}
 	change.Model, change.Effort = nil, nil
-	if err := t.try(func(m *machine) error { return m.change(change) }); err != nil {
-		return api.Tab{}, err
+	steps := []func() error{
+		func() error { return t.changeModel(model) },
+		func() error { return t.try(func(m *machine) error { return m.change(change) }) },
 	}
-	if model != (api.TabChange{}) {
-		if err := t.changeModel(model); err != nil {
+	if switching {
+		slices.Reverse(steps)
+	}
+	for _, step := range steps {
+		if err := step(); err != nil {
 			return api.Tab{}, err
 		}
 	}
@@ -83,6 +89,9 @@ func (m *Manager) Change(id string, change api.TabChange) (api.Tab, error) {
 // changeModel tries a model and an effort on the agent before it keeps them. In the middle
 // of a turn they are held against the agent's menus instead.
 func (t *tab) changeModel(change api.TabChange) error {
+	if change == (api.TabChange{}) {
+		return nil
+	}
 	var wait func() error
 	if err := t.try(func(m *machine) error {
 		wanted := changed(m.Settings, change)
