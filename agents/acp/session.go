@@ -59,7 +59,7 @@ func (p *Profile) Open(ctx context.Context, launch agents.Launch) (agents.Sessio
 
 func (p *Profile) open(ctx context.Context, launch agents.Launch, replay bool) (agents.Session, error) {
 	s := &Session{Launch: launch, profile: p, replay: replay, set: map[string]bool{}, children: map[string]transcript.Item{}}
-	s.cost.total, s.dialect = launch.SessionCost, Plain{s}
+	s.cost, s.dialect = costMeter{total: launch.SessionCost, inherited: launch.SessionID != "" && launch.SessionCost == 0}, Plain{s}
 	var err error
 	if s.Conn, err = p.start(launch, Handlers{Notification: s.notified, Request: s.requested, Ended: s.ended}); err != nil {
 		return nil, err

@@ -29,10 +29,16 @@ type turn struct {
 }
 
 // costMeter turns an agent's running total into the cost of each turn.
-type costMeter struct{ total, unbilled float64 }
+type costMeter struct {
+	total, unbilled float64
+	// inherited is set while the total may hold what a fork's parent, or another client, spent.
+	inherited bool
+}
 
 func (c *costMeter) read(total float64) {
-	if total < c.total {
+	if c.inherited {
+		c.total, c.inherited = total, false
+	} else if total < c.total {
 		c.total = 0 // the count began again with the process
 	}
 	c.unbilled, c.total = c.unbilled+total-c.total, total

@@ -40,6 +40,7 @@ type turnNotes struct {
 	logStart int64
 	failure  string
 	ranTool  bool
+	compacts bool
 	// unowned counts the turns that Junie began by itself within this one.
 	unowned int
 	// readsStats is set if the reply holds the account's figures, and hidden if no one asked to see it.
@@ -162,6 +163,10 @@ func (d *dialect) takeText(update gjson.Result, parent string) bool {
 	text, turn := update.Get("content.text").Str, d.note(nil)
 	if turn.readsStats {
 		d.emitStats(text)
+	}
+	if turn.compacts || phase == "" && lacksSubscription(text) {
+		d.Session.Emit(agents.Notice("", strings.TrimSpace(text))) // Junie's own words, not the model's
+		return true
 	}
 	// The message's own status says that it was interrupted.
 	return turn.hidden || phase == "" && text == "Task was interrupted"

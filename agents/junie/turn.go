@@ -39,7 +39,7 @@ func (d *dialect) Prompt(ctx context.Context, prompt agents.Prompt) (agents.Outc
 	}
 	text := strings.TrimSpace(prompt.Text)
 	d.note(func(turn *turnNotes) {
-		*turn = turnNotes{logStart: logSize(d.logPath()), readsStats: text == "/stats" || text == "/usage"}
+		*turn = turnNotes{logStart: logSize(d.logPath()), compacts: prompt.Compact, readsStats: text == "/stats" || text == "/usage"}
 	})
 	outcome, err := d.Session.Turn(ctx, prompt)
 	if outcome.Stopped {
@@ -139,12 +139,16 @@ func (d *dialect) explain(err error) error {
 		return fmt.Errorf("%w; choose another model", err)
 	case d.note(nil).ranTool:
 		return err
-	case noModel || strings.Contains(text, "NO_LICENSE") || strings.Contains(text, "No active JetBrains AI subscription"):
+	case noModel || lacksSubscription(text):
 		return d.withoutSubscription()
 	case strings.Contains(text, "401 Unauthorized") || strings.Contains(text, "Authorization failed"):
 		return d.Session.NotLoggedIn(err.Error())
 	}
 	return sessionGone(err)
+}
+
+func lacksSubscription(text string) bool {
+	return strings.Contains(text, "NO_LICENSE") || strings.Contains(text, "No active JetBrains AI subscription")
 }
 
 func (d *dialect) withoutSubscription() error {

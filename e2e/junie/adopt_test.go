@@ -3,6 +3,7 @@ package junie_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -28,7 +29,7 @@ func elsewhere(t *testing.T, r *harness.Reins, script string) string {
 func TestAdoptionHoldsTheWholeConversationAndContinuesIt(t *testing.T) {
 	t.Parallel()
 	r := harness.Start(t)
-	session := elsewhere(t, r, "think PINEAPPLE\nitems 1200\nsay Finished")
+	session := elsewhere(t, r, "think PINEAPPLE\n"+strings.Repeat("read README.md\n", 1200)+"say Finished")
 	yesterday := time.Now().Add(-24 * time.Hour)
 	require.NoError(t, os.Chtimes(filepath.Join(r.JunieHome, "sessions", session, "events.jsonl"), yesterday, yesterday))
 

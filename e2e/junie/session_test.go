@@ -34,7 +34,7 @@ func TestModelsAreGroupedEvenWhenTheyComeLate(t *testing.T) {
 func TestAModelOrEffortChangeRestartsOnTheSameSession(t *testing.T) {
 	t.Parallel()
 	r := harness.Start(t)
-	tab := r.NewTab("junie")
+	tab := r.NewTab("junie", "--model", "gpt-5.5")
 	first := tab.Info()
 	tab.Do("set", "--effort", "high")
 	second := tab.Info()
@@ -167,9 +167,9 @@ func TestCompactShowsWhenItHappens(t *testing.T) {
 	tab := r.NewTab("junie")
 	tab.Ask("say one")
 	tab.Ask("/compact")
-	require.Empty(t, tab.Show().Of(transcript.Notice))
+	require.Equal(t, []string{"Context will be compressed before the next task"}, tab.Show().Texts(transcript.Notice))
 	tab.Ask("say two")
-	require.Equal(t, []string{"Context compacted"}, tab.Show().Texts(transcript.Notice))
+	require.Equal(t, []string{"Context compacted"}, tab.Show().Texts(transcript.Notice)[1:])
 	require.Equal(t, []string{"say one", "/compress", "say two"}, prompts(r))
 }
 

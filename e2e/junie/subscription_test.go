@@ -1,6 +1,7 @@
 package junie_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -20,7 +21,7 @@ func TestAtFullEveryFormOfNoSubscriptionMovesTheTabAndSendsOnce(t *testing.T) {
 			require.Equal(t, "moved", tab.Ask("run echo once >> count\nsay moved"))
 			shown := tab.Show()
 			require.Equal(t, agents.OneShot, shown.Tab.Run)
-			require.Contains(t, shown.Texts(transcript.Notice)[0], "one-shot runs")
+			require.Contains(t, strings.Join(shown.Texts(transcript.Notice), "\n"), "one-shot runs")
 			require.Len(t, shown.Of(transcript.User), 1)
 			require.Empty(t, shown.Of(transcript.Error))
 			require.Equal(t, "once\n", r.Read("count"))
