@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -28,7 +29,12 @@ type Server struct {
 func (w *World) Output() string { return filepath.Join(w.Root, "reins.out") }
 
 // API returns a client on the owner's socket.
-func (w *World) API() *api.Client { return api.NewClient(w.Data) }
+func (w *World) API() *api.Client {
+	client := api.NewClient(w.Data)
+	// Idle connections would outlive a restart, and count as Reins's open files.
+	client.HTTP.Transport.(*http.Transport).DisableKeepAlives = true
+	return client
+}
 
 // Launch starts Reins and waits until it listens.
 func (w *World) Launch(cmd *exec.Cmd) (*Server, error) {

@@ -1,0 +1,89 @@
+package faults
+
+import (
+	"context"
+	"net"
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"reins/e2e/harness"
+	"reins/e2e/harness/world"
+	"reins/internal/api"
+)
+
+// streamRound has every tab stream a turn, watched by clients that connect for just this round.
+func streamRound(t *testing.T, r *harness.Reins, tabs []*harness.Tab, clients int) {
+	ctx, hangUp := context.WithCancel(t.Context())
+	var watchers sync.WaitGroup
+	for i := range clients {
+		watchers.Go(func() {
+			m := &mirror{Subscription: api.Subscription{Tab: tabs[i%len(tabs)].ID}}
+			for event, err := range r.API().Events(ctx, m.Subscription) {
+				if err == nil {
+					assert.NoError(t, m.apply(event))
+				}
+			}
+		})
+	}
+	defer watchers.Wait()
+	defer hangUp()
+	messages := make([]string, len(tabs))
+	for i, tab := range tabs {
+		messages[i] = tab.Post(scaled("stream 20 50", "stream 500 50") + "\nitems 10")
+	}
+	for i, tab := range tabs {
+		require.False(t, tab.WaitTurn(messages[i]).Failed)
+	}
+}
+
+func openFiles(t *testing.T, r *harness.Reins) int {
+	files, err := os.ReadDir(r.Proc("fd"))
+	require.NoError(t, err)
+	return len(files)
+}
+
+// It runs alone, so that a soak measures nothing else.
+func TestMemoryAndFileHandlesLevelOffUnderLoad(t *testing.T) {
+	r := harness.Start(t)
+	tabs := make([]*harness.Tab, scaled(8, 50))
+	for i := range tabs {
+		tabs[i] = fullTab(r)
+	}
+	var memory []float64
+	var files []int
+	for start := time.Now(); len(memory) < 8 || time.Since(start) < scaled(0, *soakFor); {
+		streamRound(t, r, tabs, 20)
+		now, _ := r.Memory()
+		memory, files = append(memory, now), append(files, openFiles(t, r))
+	}
+	t.Logf("after each round, MiB: %.0f\nopen files: %d", memory, files)
+	// The least of each half leaves out garbage not yet collected and connections not yet closed.
+	half := len(memory) / 2
+	require.Less(t, slices.Min(memory[half:]), slices.Max(memory[:half])*1.25)
+	require.LessOrEqual(t, slices.Min(files[half:]), slices.Max(files[:half]))
+}
+
+func TestSlowAndIdleConnectionsDoNotStarveOthers(t *testing.T) {
+	t.Parallel()
+	r := harness.Start(t)
+	address := strings.Trim(strings.TrimPrefix(r.URL, "http://"), "/")
+	openings := []string{"", "GET / HT", "POST /api/pair HTTP/1.1\r\nHost: " + address + "\r\nContent-Length: 100\r\n\r\n{"}
+	for i := range 600 {
+		conn, err := net.Dial("tcp", address)
+		require.NoError(t, err)
+		defer conn.Close()
+		_, _ = conn.Write([]byte(openings[i%len(openings)]))
+	}
+	require.Equal(t, "served", fullTab(r).Ask("say served"))
+	ctx, cancel := context.WithTimeout(t.Context(), world.Patience)
+	defer cancel()
+	require.NoError(t, (&api.Client{HTTP: http.DefaultClient, Base: "http://" + address}).Do(ctx, http.MethodGet, "/", nil))
+}
