@@ -2,6 +2,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,12 +49,23 @@ type App struct {
 	supervisor *proc.Supervisor
 	server     *server.Server
 	endings    []func() error
+	// damaged is set if the database must be set aside, and warning tells the user so.
+	damaged bool
+	warning string
 }
 
 // Start takes the data folder and starts every part. It returns once Reins is listening.
 func Start(ctx context.Context, options Options) (*App, error) {
-	a := &App{options: options}
 	go proc.LoginEnv() // the first agent needs it, and a shell can be slow
+	a, err := (&App{options: options}).start(ctx)
+	// Any part may be the first to read a damaged page.
+	if store.Damaged(err) {
+		return (&App{options: options, damaged: true}).start(ctx)
+	}
+	return a, err
+}
+
+func (a *App) start(ctx context.Context) (*App, error) {
 	for _, start := range []func(context.Context) error{
 		a.lockFolder,
 		a.openStore,
@@ -65,7 +77,7 @@ func Start(ctx context.Context, options Options) (*App, error) {
 			return nil, errors.Join(err, a.Close())
 		}
 	}
-	slog.Info("started", "version", options.Version, "url", a.URL)
+	slog.Info("started", "version", a.options.Version, "url", a.URL)
 	return a, nil
 }
 
@@ -125,6 +137,14 @@ func (a *App) startLog() {
 }
 
 func (a *App) openStore(ctx context.Context) (err error) {
+	if a.damaged {
+		kept, err := store.SetAside(a.path("reins.db"))
+		if err != nil {
+			return err
+		}
+		a.warning = "The database was damaged, so Reins started with an empty one. The old one is kept as " + kept
+		slog.Warn(a.warning)
+	}
 	if a.DB, err = store.Open(a.path("reins.db")); err != nil {
 		return err
 	}
@@ -145,5 +165,5 @@ func (a *App) startTabs(ctx context.Context) (err error) {
 }
 
 func (a *App) status() api.Status {
-	return api.Status{Version: a.options.Version, PID: os.Getpid(), URL: a.URL, Banner: os.Getenv("REINS_BANNER")}
+	return api.Status{Version: a.options.Version, PID: os.Getpid(), URL: a.URL, Banner: cmp.Or(a.warning, os.Getenv("REINS_BANNER"))}
 }

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"reins/e2e/harness"
+	"reins/internal/api"
 	"reins/internal/transcript"
 )
 
@@ -100,6 +101,7 @@ func TestADamagedDatabaseIsSetAside(t *testing.T) {
 			kept, _ := filepath.Glob(databasePath(r) + ".damaged-*[0-9]")
 			require.Len(t, kept, 1)
 			require.True(t, damaged == r.Read(kept[0]), "the damaged file was changed") //nolint:testifylint // A diff would be megabytes.
+			require.Contains(t, harness.JSON[api.Status](r, "status").Banner, kept[0])
 			require.Equal(t, "after", fullTab(r).Ask("say after"))
 		})
 	}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"log/slog"
 	"os"
 	"time"
 )
@@ -59,13 +58,13 @@ func backUp(ctx context.Context, db *sql.DB, target string) error {
 	return err
 }
 
-func setAside(path string, damage error) error {
+// SetAside renames a closed database, with its journal, and returns its new path.
+func SetAside(path string) (string, error) {
 	aside := path + ".damaged-" + time.Now().Format("20060102-150405.000")
 	for _, suffix := range []string{"", "-wal", "-shm"} {
 		if err := os.Rename(path+suffix, aside+suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("the database is damaged and cannot be set aside: %w", err)
+			return "", fmt.Errorf("the database is damaged and cannot be set aside: %w", err)
 		}
 	}
-	slog.Warn("the database was damaged; starting with an empty one", "kept", aside, "cause", damage)
-	return nil
+	return aside, nil
 }

@@ -29,16 +29,10 @@ type DB struct {
 	writer *sql.DB
 }
 
-// Open opens the database at path, creating it or bringing it up to date. A damaged
-// one is set aside and replaced; one from a newer Reins is refused untouched.
+// Open opens the database at path, creating it or bringing it up to date. One from
+// a newer Reins is refused untouched.
 func Open(path string) (*DB, error) {
 	db, err := open(path)
-	if code := resultCode(err); code == sqlitelib.SQLITE_CORRUPT || code == sqlitelib.SQLITE_NOTADB {
-		if err := setAside(path, err); err != nil {
-			return nil, err
-		}
-		db, err = open(path)
-	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the database %s: %w", path, err)
 	}
@@ -158,6 +152,12 @@ func explain(err error) error {
 		return fault.New(http.StatusInsufficientStorage, "cannot write to Reins's data folder; check that its disk is writable and has room (%w)", err)
 	}
 	return err
+}
+
+// Damaged reports whether an error comes from a damaged database.
+func Damaged(err error) bool {
+	code := resultCode(err)
+	return code == sqlitelib.SQLITE_CORRUPT || code == sqlitelib.SQLITE_NOTADB
 }
 
 // resultCode returns SQLite's primary result code, or 0 for any other error.
