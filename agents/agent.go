@@ -88,7 +88,7 @@ type MCPServer struct {
 // RunChooser is an agent that can also work by one-shot runs.
 type RunChooser interface {
 	// ChooseRun says how a tab should run now. For a new tab, current is empty.
-	ChooseRun(env proc.Env, current Run, settings Settings) Run
+	ChooseRun(hasKey bool, current Run, settings Settings) Run
 }
 
 // Librarian is an agent whose past sessions can be listed and adopted.

@@ -26,6 +26,10 @@ type Preparer func(ctx context.Context, agent Info, launch *Launch) error
 type Catalog struct {
 	// Env returns an agent's environment. Replace it only during start-up.
 	Env func(Info) proc.Env
+	// HasKey reports whether a launch would get a model key. Replace it only during start-up.
+	HasKey func(agent string) bool
+	// Gate holds a launch back while its agent is being replaced. Replace it only during start-up.
+	Gate func(ctx context.Context, agent string) error
 	// Preparers run in order before each launch. Add to them only during start-up.
 	Preparers []Preparer
 	// Opener opens a prepared launch. Replace it only during start-up.
@@ -43,6 +47,8 @@ func NewCatalog(config *settings.Settings, supervisor *proc.Supervisor) *Catalog
 	config.DefineDuration(startTimeoutKey, defaultStartTimeout, "How long an agent may take to start")
 	return &Catalog{
 		Env:      func(Info) proc.Env { return proc.LoginEnv() },
+		HasKey:   func(string) bool { return false },
+		Gate:     func(context.Context, string) error { return nil },
 		Opener:   func(ctx context.Context, agent Agent, launch Launch) (Session, error) { return agent.Open(ctx, launch) },
 		settings: config, supervisor: supervisor,
 	}
@@ -88,13 +94,16 @@ func (c *Catalog) Locate(agent Agent) (string, error) { return agent.Locate(c.En
 // ChooseRun says how a tab of this agent should run now.
 func (c *Catalog) ChooseRun(agent Agent, current Run, chosen Settings) Run {
 	if chooser, ok := agent.(RunChooser); ok {
-		return chooser.ChooseRun(c.Env(agent.Info()), current, chosen)
+		return chooser.ChooseRun(c.HasKey(agent.Info().ID), current, chosen)
 	}
 	return ACP
 }
 
 // Prepare fills in the part of a launch that is the same for every caller.
 func (c *Catalog) Prepare(ctx context.Context, agent Agent, launch Launch) (Launch, error) {
+	if err := c.Gate(ctx, agent.Info().ID); err != nil {
+		return launch, err
+	}
 	return c.prepare(ctx, agent, launch, c.Preparers)
 }
 

@@ -4,9 +4,13 @@ import (
 	"context"
 
 	"reins/agents"
+	"reins/agents/claude"
+	"reins/agents/codex"
 	"reins/agents/copilot"
 	"reins/agents/custom"
+	"reins/agents/gemini"
 	"reins/agents/junie"
+	"reins/agents/opencode"
 	"reins/internal/proc"
 )
 
@@ -17,7 +21,7 @@ func (a *App) startAgents(context.Context) (err error) {
 	}
 	a.atClose(func() error { a.supervisor.Close(); return nil })
 	a.Catalog = agents.NewCatalog(a.Settings, a.supervisor)
-	for _, agent := range []agents.Agent{copilot.New(), junie.New(a.Settings)} {
+	for _, agent := range []agents.Agent{copilot.New(), junie.New(a.Settings), claude.New(), codex.New(), opencode.New(), gemini.New()} {
 		a.Catalog.Add(agent)
 	}
 	a.Custom = custom.Restore(a.Catalog, a.Settings)

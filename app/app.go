@@ -71,6 +71,7 @@ func (a *App) start(ctx context.Context) (*App, error) {
 		a.openStore,
 		a.startAgents,
 		a.startTabs,
+		a.startCard,
 		a.listen,
 	} {
 		if err := start(ctx); err != nil {

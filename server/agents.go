@@ -15,7 +15,7 @@ type sessionsInput struct {
 func (s *Server) agentRoutes() {
 	answer(s, "GET /api/agents", "List the agents", s.listAgents)
 	act(s, "POST /api/agents", "Add an ACP agent", func(_ context.Context, in *body[api.CustomAgent]) error {
-		defer s.Topics.Touch("agents")
+		defer s.Topics.Touch(api.AgentsTopic)
 		return s.Custom.Add(in.Body.ID, in.Body.Command)
 	})
 	answer(s, "GET /api/sessions", "List the past sessions that a tab can adopt", func(ctx context.Context, in *sessionsInput) ([]agents.PastSession, error) {
@@ -32,6 +32,7 @@ func (s *Server) listAgents(context.Context, *none) ([]api.AgentStatus, error) {
 		}
 		status.Offer = s.Catalog.LastOffer(status.ID, s.Catalog.ChooseRun(agent, "", agents.Settings{}))
 		status.Offer.Commands = nil // only a tab needs them, and they are most of the bytes
+		s.describeOnCard(agent, &status)
 		list = append(list, status)
 	}
 	return list, nil

@@ -14,11 +14,15 @@ import (
 	"reins/assets"
 	"reins/internal/api"
 	"reins/internal/notify"
+	"reins/internal/proc"
 	"reins/internal/settings"
 	"reins/internal/store"
+	"reins/internal/terminal"
+	"reins/login"
 	"reins/server/auth"
 	"reins/server/static"
 	"reins/tabs"
+	"reins/updater"
 )
 
 // Services are the parts of Reins that the routes work on.
@@ -31,6 +35,12 @@ type Services struct {
 	Catalog  *agents.Catalog
 	Custom   *custom.Agents
 	Tabs     *tabs.Manager
+	// Env returns the workstation's environment, without any agent's keys.
+	Env       func() proc.Env
+	Keys      *login.Keys
+	Accounts  *login.Accounts
+	Updater   *updater.Updater
+	Terminals *terminal.Set
 }
 
 // Server answers requests that a guard from package auth has let through.
@@ -55,6 +65,9 @@ func New(version string, services *Services) *Server {
 	s.eventRoutes()
 	s.configRoutes()
 	s.agentRoutes()
+	s.cardRoutes()
+	s.keyRoutes()
+	s.terminalRoutes()
 	s.folderRoutes()
 	s.tabRoutes()
 	s.messageRoutes()

@@ -126,13 +126,13 @@ func (a *Agent) Open(ctx context.Context, launch agents.Launch) (agents.Session,
 }
 
 // ChooseRun implements agents.RunChooser.
-func (a *Agent) ChooseRun(env proc.Env, current agents.Run, chosen agents.Settings) agents.Run {
+func (a *Agent) ChooseRun(hasKey bool, current agents.Run, chosen agents.Settings) agents.Run {
 	if setting := a.settings.Get(RunKey); setting != autoRun {
 		return agents.Run(setting)
 	}
 	// A tab on a full session moves only once its user has given up approvals.
 	stays := current == agents.ACP && (chosen.Level != agents.Full || chosen.Plan)
-	if !a.Unsubscribed() || stays || hasKey(env) {
+	if !a.Unsubscribed() || stays || hasKey {
 		return agents.ACP
 	}
 	return agents.OneShot

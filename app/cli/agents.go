@@ -10,13 +10,19 @@ import (
 )
 
 func (c *cli) agentsCommand() *cobra.Command {
-	return group("agents", "List and add agents",
+	return group("agents", "List, install and add agents",
+		c.installCommand("install", "Install an agent, with no root"),
+		c.installCommand("update", "Update an agent, if there is a newer build"),
 		jsonFlag(&cobra.Command{
 			Use: "list", Short: "List the agents", Args: cobra.NoArgs,
 			RunE: func(cmd *cobra.Command, _ []string) error {
-				return fetchAndShow(c, cmd, "/api/agents", func(list []api.AgentStatus) {
-					table("ID\tINSTALLED\tVERSION\tLOGGED IN\tKEY", list, func(a api.AgentStatus) []any {
-						return []any{a.ID, a.Installed, a.Version, a.LoggedIn, a.KeyName}
+				list, err := api.Call[[]api.AgentStatus](cmd.Context(), c.client, http.MethodPost, "/api/agents/check", api.AgentCheck{})
+				if err != nil {
+					return err
+				}
+				return show(cmd, list, func(list []api.AgentStatus) {
+					table("ID\tINSTALLED\tVERSION\tLOGIN", list, func(a api.AgentStatus) []any {
+						return []any{a.ID, a.Installed, a.Version, a.Login.Text}
 					})
 				})
 			},

@@ -64,6 +64,9 @@ func (c *cli) root() *cobra.Command {
 		c.statusCommand(),
 		c.configCommand(),
 		c.agentsCommand(),
+		c.loginCommand("login", "Log in to an agent: prints the link, then reads what you paste"),
+		c.loginCommand("logout", "Log out of an agent"),
+		c.keysCommand(),
 		c.tabCommand(),
 		c.openAPICommand(),
 	)

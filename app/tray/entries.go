@@ -32,6 +32,7 @@ func (t *tray) entries(ctx context.Context) []entry {
 		[]entry{{label: "Open Reins", click: func() { t.open(ctx, "") }}, separator},
 		t.tabEntries(ctx),
 		[]entry{separator, {label: "Pair phone", click: func() { t.pair(ctx) }}},
+		[]entry{t.agentsEntry(ctx), t.startAtLoginEntry(ctx)},
 		[]entry{separator, t.quitEntry(ctx)},
 	)
 }

@@ -15,6 +15,7 @@ import (
 type entry struct {
 	label    string
 	click    func() // runs on a goroutine of its own
+	checked  *bool  // nil for a line with no check box
 	children []entry
 }
 
@@ -40,14 +41,14 @@ func (m *menu) show(entries []entry) {
 
 func (m *menu) fits(entries []entry) bool {
 	return slices.EqualFunc(*m, entries, func(r *row, e entry) bool {
-		return (r.item == nil) == (e.label == "") && r.children.fits(e.children)
+		return (r.item == nil) == (e.label == "") && (r.entry.Load().checked == nil) == (e.checked == nil) && r.children.fits(e.children)
 	})
 }
 
 func build(parent *systray.MenuItem, entries []entry) menu {
-	add, divide := systray.AddMenuItem, systray.AddSeparator
+	add, addBox, divide := systray.AddMenuItem, systray.AddMenuItemCheckbox, systray.AddSeparator
 	if parent != nil {
-		add, divide = parent.AddSubMenuItem, parent.AddSeparator
+		add, addBox, divide = parent.AddSubMenuItem, parent.AddSubMenuItemCheckbox, parent.AddSeparator
 	}
 	var built menu
 	for _, e := range entries {
@@ -58,7 +59,11 @@ func build(parent *systray.MenuItem, entries []entry) menu {
 			divide()
 			continue
 		}
-		r.item = add(escape(e.label), "")
+		if e.checked != nil {
+			r.item = addBox(escape(e.label), "", *e.checked)
+		} else {
+			r.item = add(escape(e.label), "")
+		}
 		r.children = build(r.item, e.children)
 		go func() {
 			for range r.item.ClickedCh { // closed by the next rebuild
@@ -85,6 +90,12 @@ func (m *menu) update(entries []entry) {
 			r.item.Disable()
 		case !inert && r.item.Disabled():
 			r.item.Enable()
+		}
+		switch checked := e.checked != nil && *e.checked; {
+		case checked && !r.item.Checked():
+			r.item.Check()
+		case !checked && r.item.Checked():
+			r.item.Uncheck()
 		}
 		r.children.update(e.children)
 	}

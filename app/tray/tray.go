@@ -32,6 +32,8 @@ type tray struct {
 	pairing     atomic.Bool // a window is open
 	askingToEnd atomic.Bool
 
+	mu    sync.Mutex // guards the rest
+	card  card
 	tabs  []api.Tab // open ones, in the order they appeared
 	state api.State // as the icon shows it
 	menu  menu
@@ -74,11 +76,10 @@ func (t *tray) openUnlessShown(ctx context.Context, bus *dbus.Conn) {
 func (t *tray) follow(ctx context.Context) {
 	defer systray.Quit()
 	for ctx.Err() == nil {
-		t.tabs = nil
 		for event, err := range t.client.Events(ctx, api.Subscription{}) {
 			if err == nil && (event.Epoch != "" || len(event.Tabs)+len(event.Topics) > 0) {
-				t.apply(event)
-				t.draw(ctx)
+				t.redraw(ctx, func() { t.apply(event) })
+				t.refreshCard(ctx, event)
 			}
 		}
 		select {
@@ -88,7 +89,18 @@ func (t *tray) follow(ctx context.Context) {
 	}
 }
 
+// redraw makes a change to the state, and shows it.
+func (t *tray) redraw(ctx context.Context, change func()) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	change()
+	t.draw(ctx)
+}
+
 func (t *tray) apply(event api.Event) {
+	if event.Epoch != "" {
+		t.tabs = nil
+	}
 	for _, tab := range event.Tabs {
 		if i := slices.IndexFunc(t.tabs, func(known api.Tab) bool { return known.ID == tab.ID }); i >= 0 {
 			t.tabs[i] = tab

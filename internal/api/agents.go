@@ -10,6 +10,8 @@ type AgentStatus struct {
 	Version   string       `json:"version"`
 	LoggedIn  bool         `json:"loggedIn"`
 	KeyName   string       `json:"keyName"`
+	Login     AgentLogin   `json:"login"`
+	Install   AgentInstall `json:"install"`
 	Offer     agents.Offer `json:"offer" doc:"What it offered when it last ran"`
 }
 

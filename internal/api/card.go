@@ -1,6 +1,15 @@
 package api
 
-import "reins/agents"
+import (
+	"cmp"
+	"context"
+	"errors"
+	"iter"
+	"net/http"
+	"slices"
+
+	"reins/agents"
+)
 
 // AgentsTopic is touched when anything on the Agents card changes.
 const AgentsTopic = "agents"
@@ -69,6 +78,7 @@ type AgentInstall struct {
 	CheckedAt int64    `json:"checkedAt,omitempty"`
 	Result    string   `json:"result,omitempty" doc:"Of the last check or install"`
 	Failed    bool     `json:"failed,omitempty"`
+	Waiting   bool     `json:"waiting,omitempty" doc:"A newer build was left for later"`
 }
 
 // InstallOrder asks for an agent to be installed or updated.
@@ -78,5 +88,29 @@ type InstallOrder struct {
 
 // AgentCheck asks for versions and logins to be read again.
 type AgentCheck struct {
-	Force bool `json:"force,omitempty" doc:"Also those that were read a short while ago"`
+	Agent string `json:"agent,omitempty" doc:"Only this one"`
+	Force bool   `json:"force,omitempty" doc:"Also those that were read a short while ago"`
+}
+
+// FollowAgent yields an agent's row now and after each change, until ctx ends or the stream breaks.
+func (c *Client) FollowAgent(ctx context.Context, id string) iter.Seq2[AgentStatus, error] {
+	return func(yield func(AgentStatus, error) bool) {
+		for event, err := range c.Events(ctx, Subscription{}) {
+			if err == nil && event.Epoch == "" && !slices.Contains(event.Topics, AgentsTopic) {
+				continue
+			}
+			var list []AgentStatus
+			if err == nil {
+				list, err = Call[[]AgentStatus](ctx, c, http.MethodGet, "/api/agents", nil)
+			}
+			i := slices.IndexFunc(list, func(agent AgentStatus) bool { return agent.ID == id })
+			if i < 0 {
+				yield(AgentStatus{}, cmp.Or(err, errors.New("there is no agent "+id)))
+				return
+			}
+			if !yield(list[i], nil) {
+				return
+			}
+		}
+	}
 }

@@ -37,21 +37,27 @@ type Event struct {
 
 // Events follows the app until ctx ends or the stream breaks, which is the last error.
 func (c *Client) Events(ctx context.Context, subscription Subscription) iter.Seq2[Event, error] {
-	return func(yield func(Event, error) bool) {
-		body, err := c.Open(ctx, http.MethodPost, "/api/events", subscription)
+	return Stream[Event](ctx, c, "/api/events", subscription)
+}
+
+// Stream is Events for any route that answers with server-sent events.
+func Stream[T any](ctx context.Context, c *Client, path string, request any) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		var none T
+		body, err := c.Open(ctx, http.MethodPost, path, request)
 		if err != nil {
-			yield(Event{}, err)
+			yield(none, err)
 			return
 		}
 		defer func() { _ = body.Close() }()
 		for lines := bufio.NewReader(body); ; {
 			line, err := lines.ReadBytes('\n')
 			if err != nil {
-				yield(Event{}, errors.New("the connection to Reins ended"))
+				yield(none, errors.New("the connection to Reins ended"))
 				return
 			}
 			if data, ok := bytes.CutPrefix(line, []byte("data: ")); ok {
-				var event Event
+				var event T
 				if err := json.Unmarshal(data, &event); !yield(event, err) || err != nil {
 					return
 				}

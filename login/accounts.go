@@ -1,0 +1,243 @@
+package login
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"reins/agents"
+	"reins/internal/api"
+	"reins/internal/settings"
+	"reins/internal/terminal"
+)
+
+const (
+	// A check starts the agent, and leaves Junie an empty session folder, so its answer is kept.
+	checkLife = time.Hour
+	// Someone who was logged out may be logging in by other means right now.
+	loggedOutCheckLife = time.Minute
+)
+
+// Config is what Accounts works with.
+type Config struct {
+	Catalog   *agents.Catalog
+	Keys      *Keys
+	Settings  *settings.Settings
+	Terminals *terminal.Set
+	// Dir is an empty folder to start agents in, where they find no project to load.
+	Dir string
+	// Release ends an agent's idle processes, which still have the old login or key.
+	Release func(agent string)
+	// Changed is called when a Status would differ.
+	Changed func()
+}
+
+// Accounts knows each agent's login, and runs at most one login flow for each.
+type Accounts struct {
+	Config
+	life context.Context
+
+	mu       sync.Mutex
+	flows    map[string]*flow
+	checking map[string]chan struct{}
+}
+
+// checked is an account as it was last seen, remembered between runs.
+type checked struct {
+	agents.Account
+	At      time.Time
+	Problem string
+}
+
+// NewAccounts defines the settings of logins. Checks and flows end with life.
+func NewAccounts(life context.Context, config Config) *Accounts {
+	a := &Accounts{Config: config, life: life, flows: map[string]*flow{}, checking: map[string]chan struct{}{}}
+	a.Settings.DefineDuration(linkPatienceKey, defaultLinkPatience, "How long a login waits for its link before it opens a terminal")
+	for _, agent := range a.Catalog.All() {
+		if info := agent.Info(); len(access(agent).Overriding) > 0 {
+			a.Settings.Define(settings.Definition{
+				Key: keySetting(info.ID), Help: "Bill " + info.Name + "'s key even while it is logged in to a subscription",
+				Default: "false", Choices: []string{"true", "false"},
+				Changed: func(string) { a.KeysChanged(info.ID) },
+			})
+		}
+	}
+	return a
+}
+
+func keySetting(agent string) string { return "agentKey." + agent }
+
+func access(agent agents.Agent) agents.Access {
+	if authenticator, ok := agent.(agents.Authenticator); ok {
+		return authenticator.Access()
+	}
+	return agents.Access{}
+}
+
+// KeysChanged has an agent's idle tabs pick up its present keys.
+func (a *Accounts) KeysChanged(agent string) {
+	a.Release(agent)
+	a.Changed()
+}
+
+// Status describes an agent's login from what is known, at once. keyName is the key that it would be given.
+func (a *Accounts) Status(agent agents.Agent) (status api.AgentLogin, keyName string) {
+	id, how := agent.Info().ID, access(agent)
+	known := a.known(id)
+	keys, err := a.ownKeys(id)
+	status = api.AgentLogin{Account: known.LoggedIn, CanLogIn: how.Check != nil, Problem: known.Problem, Keys: keys}
+	if err != nil {
+		status.Problem = err.Error()
+	}
+	status.Contested = known.Subscribed && slices.ContainsFunc(keys, overrides(how))
+	if given := a.given(id, how, keys); len(given) > 0 {
+		keyName = given[0].Name
+	}
+	switch {
+	case keyName != "" && (!known.Subscribed || slices.Contains(how.Overriding, keyName)):
+		status.Text = "using " + keyName
+	case known.LoggedIn && known.Label != "":
+		status.Text = "logged in, " + known.Label
+	case known.LoggedIn:
+		status.Text = "logged in"
+	case !known.At.IsZero() && known.Problem == "":
+		status.Text = "not logged in"
+	case status.CanLogIn:
+		status.Text = "login not checked"
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	status.Checking = a.checking[id] != nil
+	if f := a.flows[id]; f != nil {
+		status.Flow = new(f.shown)
+	}
+	return status, keyName
+}
+
+func (a *Accounts) ownKeys(agent string) ([]api.KeyPlace, error) {
+	keys, err := a.Keys.List()
+	return slices.DeleteFunc(keys, func(key api.KeyPlace) bool { return key.Agent != agent }), err
+}
+
+func overrides(how agents.Access) func(api.KeyPlace) bool {
+	return func(key api.KeyPlace) bool { return slices.Contains(how.Overriding, key.Name) }
+}
+
+// given leaves out the keys that would override a subscription, unless the user has said so.
+func (a *Accounts) given(id string, how agents.Access, keys []api.KeyPlace) []api.KeyPlace {
+	if a.known(id).Subscribed && a.Settings.Get(keySetting(id)) != "true" {
+		return slices.DeleteFunc(slices.Clone(keys), overrides(how))
+	}
+	return keys
+}
+
+// HasKey reports whether any of an agent's keys is set.
+func (a *Accounts) HasKey(agent string) bool {
+	keys, _ := a.ownKeys(agent) // A fault in reins.env is reported by AddKeys.
+	return len(keys) > 0
+}
+
+// AddKeys is an agents.Preparer that gives an agent its own keys.
+func (a *Accounts) AddKeys(ctx context.Context, info agents.Info, launch *agents.Launch) error {
+	agent, err := a.Catalog.Find(info.ID)
+	if err != nil {
+		return err
+	}
+	keys, err := a.ownKeys(info.ID)
+	if err != nil {
+		return err
+	}
+	how := access(agent)
+	if slices.ContainsFunc(keys, overrides(how)) && a.Settings.Get(keySetting(info.ID)) != "true" {
+		if err := a.check(ctx, agent, checkLife); err != nil {
+			return err
+		}
+	}
+	entries, err := a.Keys.values(a.given(info.ID, how, keys))
+	launch.Env = launch.Env.With(entries...)
+	return err
+}
+
+// Check reads an agent's login again if forced, or if what is known is old. It fails only if ctx ends first.
+func (a *Accounts) Check(ctx context.Context, agent agents.Agent, force bool) error {
+	switch {
+	case force:
+		a.mu.Lock()
+		older := a.checking[agent.Info().ID]
+		a.mu.Unlock()
+		if older != nil { // It may have begun before the change that the caller wants seen.
+			<-older
+		}
+		return a.check(ctx, agent, 0)
+	case a.known(agent.Info().ID).LoggedIn:
+		return a.check(ctx, agent, checkLife)
+	}
+	return a.check(ctx, agent, loggedOutCheckLife)
+}
+
+func (a *Accounts) check(ctx context.Context, agent agents.Agent, maxAge time.Duration) error {
+	id := agent.Info().ID
+	if access(agent).Check == nil || time.Since(a.known(id).At).Abs() < maxAge {
+		return nil
+	}
+	a.mu.Lock()
+	done := a.checking[id]
+	if done == nil {
+		done = make(chan struct{})
+		a.checking[id] = done
+		go func() {
+			a.ask(agent)
+			a.mu.Lock()
+			delete(a.checking, id)
+			a.mu.Unlock()
+			close(done)
+			a.Changed()
+		}()
+	}
+	a.mu.Unlock()
+	select {
+	case <-done:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (a *Accounts) ask(agent agents.Agent) {
+	id := agent.Info().ID
+	launch, err := a.launch(agent)
+	if err != nil {
+		return // It is not installed, which its row says.
+	}
+	a.Changed()
+	ctx, cancel := a.Catalog.WithStartTimeout(a.life)
+	defer cancel()
+	account, err := access(agent).Check(ctx, launch)
+	if err == nil {
+		a.remember(id, checked{Account: account, At: time.Now()})
+	} else if a.life.Err() == nil { // What was known stands, so that a hiccup never lets a key override a subscription.
+		a.remember(id, checked{a.known(id).Account, time.Now(), "could not check the login: " + cmp.Or(context.Cause(ctx), err).Error()})
+	}
+}
+
+// launch starts an agent outside any project, with none of its keys.
+func (a *Accounts) launch(agent agents.Agent) (launch agents.Launch, err error) {
+	if err := os.MkdirAll(a.Dir, 0o700); err != nil {
+		return launch, err
+	}
+	return a.Catalog.Bare(agent, agents.Launch{Dir: a.Dir})
+}
+
+func (a *Accounts) known(id string) checked {
+	return settings.Recall[checked](a.Settings, "account."+id)
+}
+
+func (a *Accounts) remember(id string, account checked) {
+	if err := a.Settings.Remember("account."+id, account); err != nil {
+		slog.Warn("cannot save an agent's login state", "agent", id, "cause", err)
+	}
+}
