@@ -58,7 +58,7 @@ func NewCatalog(config *settings.Settings, supervisor *proc.Supervisor) *Catalog
 func (c *Catalog) Add(agent Agent) {
 	info := agent.Info()
 	c.settings.Define(settings.Definition{
-		Key:   argsKey(info),
+		Key:   argsKey(info.ID),
 		Help:  "Extra flags for " + info.Name + ", quoted as in a shell",
 		Check: func(value string) error { _, err := shell.Fields(value, nil); return err },
 	})
@@ -67,7 +67,16 @@ func (c *Catalog) Add(agent Agent) {
 	c.agents = append(slices.DeleteFunc(c.agents, func(known Agent) bool { return known.Info().ID == info.ID }), agent)
 }
 
-func argsKey(info Info) string { return "agentArgs." + info.ID }
+func argsKey(id string) string { return "agentArgs." + id }
+
+// UserArgs returns the flags that the user has set for an agent.
+func UserArgs(saved *settings.Settings, id string, env proc.Env) ([]string, error) {
+	args, err := shell.Fields(saved.Get(argsKey(id)), env.Get)
+	if err != nil {
+		return nil, fault.Invalid("cannot read the setting %s: %w", argsKey(id), err)
+	}
+	return args, nil
+}
 
 // All returns the agents in menu order.
 func (c *Catalog) All() []Agent {
@@ -118,8 +127,8 @@ func (c *Catalog) prepare(ctx context.Context, agent Agent, launch Launch, prepa
 	if launch.Emit == nil {
 		launch.Emit = func(Event) {}
 	}
-	if launch.Args, err = shell.Fields(c.settings.Get(argsKey(info)), launch.Env.Get); err != nil {
-		return launch, fault.Invalid("cannot read the setting %s: %w", argsKey(info), err)
+	if launch.Args, err = UserArgs(c.settings, info.ID, launch.Env); err != nil {
+		return launch, err
 	}
 	for _, prepare := range preparers {
 		if err := prepare(ctx, info, &launch); err != nil {

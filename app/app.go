@@ -71,6 +71,7 @@ func (a *App) start(ctx context.Context) (*App, error) {
 		a.openStore,
 		a.startAgents,
 		a.startTabs,
+		a.startProject,
 		a.startCard,
 		a.listen,
 	} {

@@ -4,6 +4,8 @@ package project
 
 import (
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"reins/agents/junie/config"
 	"reins/internal/api"
@@ -67,6 +69,8 @@ func SaveText(setup *config.Setup, text api.SetupText) (*edit.Plan, error) {
 		return nil, fault.Conflict("%s belongs to the extension %s, whose next update would undo an edit; create your own instead", file.Label, file.Origin)
 	case len(text.Text) > textfile.MaxSize:
 		return nil, fault.Invalid("the text is larger than %d MiB; shorten it", textfile.MaxSize>>20)
+	case !utf8.ValidString(text.Text) || strings.ContainsRune(text.Text, 0):
+		return nil, fault.Invalid("the new text is not UTF-8; convert it")
 	}
 	plan := edit.New(setup)
 	clean := textfile.Clean([]byte(text.Text))

@@ -19,6 +19,7 @@ import (
 	"reins/internal/store"
 	"reins/internal/terminal"
 	"reins/login"
+	"reins/project"
 	"reins/server/auth"
 	"reins/server/static"
 	"reins/tabs"
@@ -35,6 +36,7 @@ type Services struct {
 	Catalog  *agents.Catalog
 	Custom   *custom.Agents
 	Tabs     *tabs.Manager
+	Project  *project.Workstation
 	// Env returns the workstation's environment, without any agent's keys.
 	Env       func() proc.Env
 	Keys      *login.Keys
@@ -73,6 +75,7 @@ func New(version string, services *Services) *Server {
 	s.messageRoutes()
 	s.attachmentRoutes()
 	s.itemRoutes()
+	s.projectRoutes()
 	return s
 }
 

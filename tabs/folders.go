@@ -81,7 +81,18 @@ func (m *Manager) defaultAgent() string {
 
 func trustName(agent, dir string) string { return "trust/" + agent + "/" + dir }
 
-func (m *Manager) trust(agent agents.Agent, dir string) (loads []agents.Load, fingerprint string, trusted bool, err error) {
+// Loader is the part of an agent that trust depends on.
+type Loader interface {
+	Info() agents.Info
+	Loads(dir string) ([]agents.Load, error)
+}
+
+// CheckTrust refuses a folder as a new tab would, with no need for the running app.
+func CheckTrust(saved *settings.Settings, agent Loader, dir string) error {
+	return (&Manager{settings: saved}).requireTrust(agent, dir, false)
+}
+
+func (m *Manager) trust(agent Loader, dir string) (loads []agents.Load, fingerprint string, trusted bool, err error) {
 	if loads, err = agent.Loads(dir); err != nil {
 		return nil, "", false, fault.Invalid("cannot tell what %s would run in %s: %w", agent.Info().Name, dir, err)
 	}
@@ -106,7 +117,7 @@ func (m *Manager) Trust(grant api.TrustGrant) error {
 }
 
 // requireTrust refuses a folder whose present contents the user has not trusted, unless they do so now.
-func (m *Manager) requireTrust(agent agents.Agent, dir string, grant bool) error {
+func (m *Manager) requireTrust(agent Loader, dir string, grant bool) error {
 	loads, fingerprint, trusted, err := m.trust(agent, dir)
 	if err != nil || trusted {
 		return err

@@ -52,12 +52,6 @@ func New(saved *settings.Settings) *Agent {
 	a := &Agent{settings: saved, brave: newBraveGuard(saved)}
 	a.Profile = &acp.Profile{
 		About: about, Program: "junie", Args: []string{"--acp=true"},
-		Project: []agents.ProjectFile{
-			{Glob: ".junie/mcp/mcp.json", Keys: []string{"mcpServers"}},
-			{Glob: ".junie/config.json", Keys: []string{"brave", "flags", "proxies", "mcp-locations", "model-locations"}},
-			{Glob: ".junie/extensions.json"},
-			{Glob: ".junie/models/*.json", Keys: []string{"baseUrl"}},
-		},
 		Capabilities: acp.Object{"_meta": acp.Object{"jetbrains": acp.Object{"air": acp.Object{
 			"version": 1, "capabilities": []string{"sessionFailure", "planFile", "nativeSubagentSessions"},
 		}}}},

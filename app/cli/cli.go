@@ -68,6 +68,7 @@ func (c *cli) root() *cobra.Command {
 		c.loginCommand("logout", "Log out of an agent"),
 		c.keysCommand(),
 		c.tabCommand(),
+		c.projectCommand(),
 		c.openAPICommand(),
 	)
 	markFailures(root)

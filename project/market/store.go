@@ -86,18 +86,23 @@ func (s Store) Find(setup *config.Setup, text string) (Source, error) {
 	return ParseSource(setup, text)
 }
 
-// Add fetches a marketplace and remembers it.
-func (s Store) Add(ctx context.Context, setup *config.Setup, text string) (api.MarketCatalog, error) {
-	source, err := ParseSource(setup, text)
+// Open fetches what a marketplace offers now, given its name or source.
+func (s Store) Open(ctx context.Context, setup *config.Setup, text string) (api.MarketCatalog, error) {
+	source, err := s.Find(setup, text)
 	if err != nil {
 		return api.MarketCatalog{}, err
 	}
-	catalog, err := s.Browse(ctx, source, true)
+	return s.Browse(ctx, source, true)
+}
+
+// Add fetches a marketplace and remembers it.
+func (s Store) Add(ctx context.Context, setup *config.Setup, text string) (api.MarketCatalog, error) {
+	catalog, err := s.Open(ctx, setup, text)
 	if err != nil {
 		return api.MarketCatalog{}, err
 	}
 	catalog.Added = true
-	return catalog, s.replace(source.Address, catalog.Marketplace)
+	return catalog, s.replace(catalog.Source, catalog.Marketplace)
 }
 
 // Remove forgets an added marketplace, given its name or source. What was installed from it stays.

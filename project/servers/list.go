@@ -49,6 +49,12 @@ func List(setup *config.Setup) api.ServerList {
 	return list
 }
 
+// Definition returns one server's definition as List shows it.
+func Definition(setup *config.Setup, ref api.ServerRef) (api.ServerDefinition, error) {
+	server, err := find(setup, ref)
+	return masked(server), err
+}
+
 func enabled(server config.Server) bool { return !server.Parked && server.Root.Off == "" }
 
 func masked(server config.Server) api.ServerDefinition {

@@ -9,13 +9,13 @@ import (
 	"reins/project/projecttest"
 )
 
-func TestLoadsListsWhatTheProjectBringsAndNothingOfTheUsers(t *testing.T) {
+func TestIndirectLoadsAreWhatTheProjectPointsToAndNothingOfTheUsers(t *testing.T) {
 	server := func(name string) string {
 		return `{"mcpServers": {"` + name + `": {"command": "run", "args": ["it"]}}}`
 	}
 	f := projecttest.New(t, projecttest.Files{
 		".junie/mcp/mcp.json": server("own"), "tools/mcp.json": server("located"),
-		".junie/config.json":     `{"brave": true, "mcp-locations": ["../tools"], "proxies": [{"name": "p", "api-url": "https://p.example"}]}`,
+		".junie/config.json":     `{"mcp-locations": ["../tools"]}`,
 		".junie/extensions.json": `{"m": {"extensions": ["e"]}}`,
 
 		"~/.junie/extensions/m/e/mcp/.mcp.json":    server("bundled"),
@@ -23,14 +23,14 @@ func TestLoadsListsWhatTheProjectBringsAndNothingOfTheUsers(t *testing.T) {
 		"~/.junie/mcp/mcp.json":                    "not JSON",
 		"~/.junie/extensions/extensions.json":      `{"m": {"extensions": ["mine"]}}`,
 	})
-	loads := config.Loads(f.Dir, f.Env)
+	loads := config.IndirectLoads(f.Dir, f.Env)
 	var names []string
 	for _, load := range loads {
 		names = append(names, load.Name)
 	}
-	require.Equal(t, []string{"brave", "Model proxy p", "Extension e", "Stop hook", "own", "located", "bundled"}, names)
-	require.Equal(t, "run it", loads[4].Runs)
+	require.Equal(t, []string{"located", "bundled", "Stop hook"}, names)
+	require.Equal(t, "run it", loads[0].Runs)
 
 	f.Write(projecttest.Files{"tools/mcp.json": "{mcpServers: {}}"})
-	require.Contains(t, config.Loads(f.Dir, f.Env)[5].Runs, "line 1, column 2")
+	require.Contains(t, config.IndirectLoads(f.Dir, f.Env)[0].Runs, "line 1, column 2")
 }

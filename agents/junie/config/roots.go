@@ -50,7 +50,9 @@ func (s *Setup) Roots(kind Kind) []Root {
 	roots := s.defaultRoots(kind)
 	variable := map[Kind]string{MCP: "JUNIE_MCP_LOCATIONS"}[kind]
 	for _, path := range s.options(string(kind)+"-location", variable) {
-		roots = append(roots, Root{Path: s.Expand(s.Dir, path), Scope: Extra, Origin: "--" + string(kind) + "-location"})
+		root := Root{Path: s.Expand(s.Dir, path), Scope: Extra, Origin: "--" + string(kind) + "-location"}
+		_, root.Shared = workspace.Within(s.Dir, root.Path)
+		roots = append(roots, root)
 	}
 	for _, file := range s.Configs {
 		for _, item := range file.Get(kind.Setting()).Items() {
