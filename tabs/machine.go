@@ -125,6 +125,7 @@ func (m *machine) detail() api.TabDetail {
 // dropSession makes the next message start a new session, with the transcript in front of it.
 func (m *machine) dropSession() {
 	m.world.release()
+	m.Named = m.Named || m.SessionID != "" && m.Title != "" // the next session would name it after one message
 	m.SessionID, m.liveSession, m.Behind = "", "", true
 	m.Context, m.SessionCost, m.steps = agents.Context{}, 0, nil
 }

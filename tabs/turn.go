@@ -83,13 +83,13 @@ func (m *machine) delivering(prepared agents.Settings) (delivery, bool) {
 	return d, true
 }
 
-// stop ends the running turn and holds the queue. The cause is nil if the user asked.
+// stop ends the running turn, and any side question, and holds the queue. The cause is nil if the user asked.
 func (m *machine) stop(cause error) {
 	m.Paused = true
 	if m.turn != nil && !m.turn.stopping {
 		m.turn.stopping, m.turn.stopCause = true, cause
-		m.world.interrupt()
 	}
+	m.world.interrupt()
 	m.cancelRequests()
 }
 

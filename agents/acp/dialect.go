@@ -67,9 +67,11 @@ func (p Plain) Prompt(ctx context.Context, prompt agents.Prompt) (agents.Outcome
 }
 
 // AwaitUnownedTurn has only the agent's word to go by.
-func (Plain) AwaitUnownedTurn(ctx context.Context, idle <-chan struct{}) error {
+func (p Plain) AwaitUnownedTurn(ctx context.Context, idle <-chan struct{}) error {
 	select {
 	case <-idle:
+	case <-p.Session.Conn.Ended():
+		return p.Session.Conn.endCause
 	case <-ctx.Done():
 	}
 	return nil

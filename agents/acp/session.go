@@ -44,6 +44,8 @@ type Session struct {
 	// set holds the options that this process has been given.
 	set      map[string]bool
 	prompted bool
+	// prefaced is set if the latest prompt began with words of Reins's, which make a poor title.
+	prefaced bool
 	turn     *turn
 	tools    toolCalls
 	cost     costMeter

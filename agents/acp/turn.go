@@ -60,7 +60,7 @@ func (s *Session) Turn(ctx context.Context, prompt agents.Prompt) (agents.Outcom
 	if err != nil {
 		return agents.Outcome{}, err
 	}
-	t := s.beginTurn()
+	t := s.beginTurn(prompt)
 	pending := s.Conn.Send("session/prompt", Object{"sessionId": s.ID(), "prompt": blocks}, nil)
 	s.Emit(agents.Began{})
 	defer context.AfterFunc(ctx, func() { s.Conn.Notify("session/cancel", Object{"sessionId": s.ID()}) })()
@@ -79,13 +79,13 @@ func (s *Session) Turn(ctx context.Context, prompt agents.Prompt) (agents.Outcom
 	return outcome, err
 }
 
-func (s *Session) beginTurn() *turn {
+func (s *Session) beginTurn(prompt agents.Prompt) *turn {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.prompted {
 		s.prompted, s.ownProcesses = true, s.Conn.Process.Descendants()
 	}
-	s.turn, s.tools = &turn{}, toolCalls{}
+	s.turn, s.tools, s.prefaced = &turn{}, toolCalls{}, prompt.Preface != ""
 	return s.turn
 }
 

@@ -103,8 +103,9 @@ func (s *Session) takeProgress(kind string, update gjson.Result) {
 	case "plan":
 		s.Emit(StepsOf(update.Get("entries")))
 	case "session_info_update":
-		if title := update.Get("title").Str; title != "" {
-			s.Emit(agents.Titled{Title: title})
+		var prefaced bool
+		if s.locked(func() { prefaced = s.prefaced }); !prefaced && update.Get("title").Str != "" {
+			s.Emit(agents.Titled{Title: update.Get("title").Str})
 		}
 	case "compaction_update":
 		if update.Get("status").Str == "completed" {

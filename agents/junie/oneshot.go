@@ -88,7 +88,7 @@ func (s *oneShot) Prompt(ctx context.Context, prompt agents.Prompt) (agents.Outc
 	defer context.AfterFunc(s.closed, cancel)()
 
 	s.mu.Lock()
-	r := &run{launch: s.launch, resumes: s.sessionID, effort: s.settings.Effort}
+	r := &run{launch: s.launch, prompt: prompt, resumes: s.sessionID, effort: s.settings.Effort}
 	if r.effort == s.refusedEffort {
 		r.effort = ""
 	}
@@ -97,15 +97,15 @@ func (s *oneShot) Prompt(ctx context.Context, prompt agents.Prompt) (agents.Outc
 		r.model = liteModel
 	}
 	if prompt.AfterStop && r.resumes != "" {
-		prompt.Preface = strings.TrimSpace(strings.Join([]string{abandoned, prompt.Preface}, "\n\n"))
+		r.prompt.Preface = strings.TrimSpace(abandoned + "\n\n" + prompt.Preface)
 	}
-	outcome, err := r.do(ctx, prompt.Whole())
+	outcome, err := r.do(ctx)
 	var refused string
 	if err != nil && r.effort != "" && r.steps == 0 && strings.Contains(strings.ToLower(err.Error()), "effort") {
 		refused = r.effort
 		s.launch.Emit(agents.Notice("", "Junie refused effort "+refused+" on this model, so it runs without one."))
-		r = &run{launch: r.launch, resumes: r.resumes, model: r.model}
-		outcome, err = r.do(ctx, prompt.Whole())
+		r = &run{launch: r.launch, prompt: r.prompt, resumes: r.resumes, model: r.model}
+		outcome, err = r.do(ctx)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

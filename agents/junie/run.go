@@ -24,6 +24,7 @@ import (
 // run is one process of a one-shot session.
 type run struct {
 	launch                 agents.Launch
+	prompt                 agents.Prompt
 	resumes, model, effort string
 
 	sessionID string
@@ -50,7 +51,7 @@ func (r *run) args() []string {
 	return slices.Concat(args, r.launch.Args)
 }
 
-func (r *run) do(ctx context.Context, task string) (agents.Outcome, error) {
+func (r *run) do(ctx context.Context) (agents.Outcome, error) {
 	home := files.Home(r.launch.Env)
 	var logStart int64
 	if r.resumes != "" {
@@ -64,7 +65,7 @@ func (r *run) do(ctx context.Context, task string) (agents.Outcome, error) {
 	r.launch.Emit(agents.Began{})
 	// The task goes on stdin: Junie's launcher reads flags out of its arguments, and other users can see them.
 	go func() {
-		_ = json.NewEncoder(process.Stdin).Encode(map[string]string{"task": task}) // a Junie that has gone says why
+		_ = json.NewEncoder(process.Stdin).Encode(map[string]string{"task": r.prompt.Whole()}) // a Junie that has gone says why
 		_ = process.Stdin.Close()
 	}()
 	lines := bufio.NewScanner(process.Stdout)
@@ -162,7 +163,7 @@ func (r *run) showLog(ctx context.Context, path string, from int64) {
 	if log.ContextSize > 0 {
 		r.launch.Emit(agents.Context{Used: log.ContextUsed, Size: log.ContextSize})
 	}
-	if log.Title != "" && r.resumes == "" {
+	if log.Title != "" && r.resumes == "" && r.prompt.Preface == "" {
 		r.launch.Emit(agents.Titled{Title: log.Title})
 	}
 }
