@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"slices"
 
 	"reins/agents"
 	"reins/agents/claude"
@@ -21,9 +22,14 @@ func (a *App) startAgents(context.Context) (err error) {
 	}
 	a.atClose(func() error { a.supervisor.Close(); return nil })
 	a.Catalog = agents.NewCatalog(a.Settings, a.supervisor)
-	for _, agent := range []agents.Agent{copilot.New(), junie.New(a.Settings), claude.New(), codex.New(), opencode.New(), gemini.New()} {
+	for _, agent := range profilesAround(junie.New(a.Settings)) {
 		a.Catalog.Add(agent)
 	}
 	a.Custom = custom.Restore(a.Catalog, a.Settings)
 	return nil
+}
+
+// profilesAround returns the built-in agents in menu order. Junie's is left to the caller, as making it has effects.
+func profilesAround(junie ...agents.Agent) []agents.Agent {
+	return slices.Concat([]agents.Agent{copilot.New()}, junie, []agents.Agent{claude.New(), codex.New(), opencode.New(), gemini.New()})
 }

@@ -7,10 +7,12 @@ import (
 	"os"
 	"strings"
 
+	"reins/agents"
 	"reins/agents/junie"
 	"reins/internal/api"
 	"reins/internal/proc"
 	"reins/internal/transcript"
+	"reins/login"
 	"reins/project"
 	"reins/tabs"
 )
@@ -46,7 +48,15 @@ func WithProject(ctx context.Context, dataDir string, use func(*project.Workstat
 		return err
 	}
 	a.atClose(func() error { a.supervisor.Close(); return nil })
-	return use(a.workstation(proc.LoginEnv))
+	infos := []agents.Info{junie.Survey{}.Info()}
+	for _, agent := range profilesAround() {
+		infos = append(infos, agent.Info())
+	}
+	env, err := login.NewKeys(dataDir, func() []agents.Info { return infos }, proc.LoginEnv, a.Settings, &a.supervisor.Secrets).Env()
+	if err != nil {
+		return err
+	}
+	return use(a.workstation(func() proc.Env { return env }))
 }
 
 // importOffer makes the offer to import in a first tab that no page showed before its first message.
