@@ -27,4 +27,6 @@ export const screens: Entry<ScreenProps>[] = [
 ];
 
 /** The screens at `#/tabs/<id>/<path>`, in the order of the tab's bar. */
-export const tabScreens: Entry<TabScreenProps>[] = [];
+export const tabScreens: Entry<TabScreenProps>[] = [
+  { path: "project", menu: { title: "Project", icon: "list" }, View: lazy(() => import("./project/Project")) },
+];

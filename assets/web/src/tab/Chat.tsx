@@ -1,5 +1,6 @@
 import { Composer } from "../composer/Composer";
 import { AgentMark, agentName, Button, baseName, type Conversation, findAgent, Notice, outbox, type Tab } from "../kit";
+import { ImportOffer } from "../project/ImportOffer";
 import { Transcript } from "../transcript/Transcript";
 import { changeTab, reopenTab } from "./actions";
 import { Waiting } from "./Waiting";
@@ -28,6 +29,7 @@ export function Chat({ tab, conversation }: { tab: Tab; conversation: Conversati
         <Waiting tab={tab} conversation={conversation} outgoing={outgoing} />
       </Transcript>
       <div class="dock">
+        {fresh && <ImportOffer tab={tab} />}
         {warning && !tab.closed && (
           <Notice tone="warn">
             <div class="cluster">

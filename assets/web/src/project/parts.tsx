@@ -1,0 +1,124 @@
+import "./project.css";
+import type { ComponentChildren } from "preact";
+import { Exact } from "../diff/Exact";
+import { Badge, Card, Field, Notice, type Schema, Segmented, type Tab, type Tone } from "../kit";
+
+export interface TopicProps {
+  tab: Tab;
+}
+
+/** The stream announces this after any edit of a set-up, from any screen. */
+export const TOPIC = "project";
+
+export type Scope = "project" | "user";
+
+export function ScopeChoice(props: { value: Scope; onChange: (scope: Scope) => void }) {
+  const options = [
+    { value: "project", label: "This project" },
+    { value: "user", label: "All my projects" },
+  ] as const;
+  return <Segmented label="Scope" options={options} {...props} />;
+}
+
+export function ScopeBadge({ place }: { place: Pick<Schema["Place"], "scope" | "origin"> }) {
+  const names = { project: "Project", user: "User", extra: "Extra location", extension: `Extension ${place.origin}` };
+  return <Badge>{names[place.scope]}</Badge>;
+}
+
+export function Notices({ texts, tone }: { texts?: string[] | null; tone?: Tone }) {
+  if (!texts?.length) return null;
+  return (
+    <div class="stack">
+      {texts.map((text) => (
+        <Notice key={text} tone={tone}>
+          <span class="project-wrap">{text}</span>
+        </Notice>
+      ))}
+    </div>
+  );
+}
+
+/** Background that is worth reading once, so it is quiet and comes last. */
+export function Footnotes({ texts }: { texts?: string[] | null }) {
+  return (
+    <div class="stack muted small">
+      {texts?.map((text) => (
+        <p key={text}>{text}</p>
+      ))}
+    </div>
+  );
+}
+
+interface EntryProps {
+  title: ComponentChildren;
+  badges?: ComponentChildren;
+  actions?: ComponentChildren;
+  warnings?: string[] | null;
+  children?: ComponentChildren;
+}
+
+/** A line of a list whose text wraps, since a path or a command must be read in full. */
+export function Entry({ title, badges, actions, warnings, children }: EntryProps) {
+  return (
+    <div class="row project-entry">
+      <div class="row-text project-wrap">
+        <div class="cluster">
+          <b>{title}</b>
+          {badges}
+        </div>
+        {children}
+        {warnings?.map((warning) => (
+          <p key={warning} class="small project-warning">
+            {warning}
+          </p>
+        ))}
+      </div>
+      {actions}
+    </div>
+  );
+}
+
+export function Detail({ children }: { children: ComponentChildren }) {
+  return children ? <p class="muted small">{children}</p> : null;
+}
+
+export function Command({ text }: { text: string }) {
+  return (
+    <code class="project-wrap">
+      <Exact text={text} />
+    </code>
+  );
+}
+
+/** A card of entries, or a line that says there are none. */
+export function Entries({ none, children }: { none: string; children: ComponentChildren[] }) {
+  return <Card>{children.length ? children : <p class="row muted small">{none}</p>}</Card>;
+}
+
+interface TextProps {
+  label: string;
+  value: string;
+  onChange: (value: string) => void;
+  hint?: string;
+  placeholder?: string;
+  required?: boolean;
+  /** Makes it a box of this many lines. */
+  rows?: number;
+}
+
+/** A field for text that a machine reads, which a phone must not correct. */
+export function TextField({ label, hint, onChange, ...rest }: TextProps) {
+  const Control = rest.rows ? "textarea" : "input";
+  return (
+    <Field label={label} hint={hint}>
+      <Control
+        {...rest}
+        class="mono"
+        autocapitalize="off"
+        autocomplete="off"
+        spellcheck={false}
+        onInput={(event: { currentTarget: { value: string } }) => onChange(event.currentTarget.value)}
+      />
+    </Field>
+  );
+}
