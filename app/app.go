@@ -73,6 +73,7 @@ func (a *App) start(ctx context.Context) (*App, error) {
 		a.startTabs,
 		a.startProject,
 		a.startCard,
+		a.startReach,
 		a.listen,
 	} {
 		if err := start(ctx); err != nil {
@@ -167,5 +168,5 @@ func (a *App) startTabs(ctx context.Context) (err error) {
 }
 
 func (a *App) status() api.Status {
-	return api.Status{Version: a.options.Version, PID: os.Getpid(), URL: a.URL, Banner: cmp.Or(a.warning, os.Getenv("REINS_BANNER"))}
+	return api.Status{Version: a.options.Version, PID: os.Getpid(), URL: a.URL, PhoneURL: a.Phone.URL(), Banner: cmp.Or(a.warning, os.Getenv("REINS_BANNER"))}
 }

@@ -20,7 +20,7 @@ const (
 	portFact    = "desktopPort"
 )
 
-// listen opens the socket for commands and the loopback port for the desktop's browser.
+// listen opens the three doors: the desktop's on loopback, the phone's if one is paired, and the socket for commands.
 func (a *App) listen(ctx context.Context) error {
 	a.server = server.New(a.options.Version, &a.Services)
 	desktop, err := a.listenOnLoopback(ctx)
@@ -28,7 +28,9 @@ func (a *App) listen(ctx context.Context) error {
 		return err
 	}
 	a.URL = "http://" + desktop.Addr().String()
-	a.serve(desktop, a.Auth.Guard(auth.Site{Owns: auth.Loopback, PublicURL: func() string { return "" }}, a.server))
+	a.serve(desktop, a.Auth.Guard(auth.Site{Owns: auth.Loopback, PublicURL: a.Phone.PublicURL}, a.server))
+	a.Phone.Start(a.server)
+	a.background(ctx, a.Phone.Run)
 	socket, err := home.Listen(ctx, a.options.DataDir)
 	if err != nil {
 		return fmt.Errorf("cannot open the socket for commands: %w", err)

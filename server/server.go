@@ -21,6 +21,8 @@ import (
 	"reins/login"
 	"reins/project"
 	"reins/server/auth"
+	"reins/server/phone"
+	"reins/server/push"
 	"reins/server/static"
 	"reins/tabs"
 	"reins/updater"
@@ -33,6 +35,8 @@ type Services struct {
 	Settings *settings.Settings
 	Topics   *notify.Topics
 	Auth     *auth.Service
+	Phone    *phone.Door
+	Push     *push.Service
 	Catalog  *agents.Catalog
 	Custom   *custom.Agents
 	Tabs     *tabs.Manager
@@ -75,6 +79,9 @@ func New(version string, services *Services) *Server {
 	s.messageRoutes()
 	s.attachmentRoutes()
 	s.itemRoutes()
+	s.deviceRoutes()
+	s.reachRoutes()
+	s.alertRoutes()
 	s.projectRoutes()
 	return s
 }

@@ -2,11 +2,13 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"reins/app"
+	"reins/app/desktop"
 	"reins/app/tray"
 	"reins/internal/api"
 	"reins/server"
@@ -42,6 +44,10 @@ func (c *cli) run(ctx context.Context, options app.Options, withTray bool) error
 	ctx, quit := context.WithCancel(ctx)
 	defer quit()
 	running, err := app.Start(ctx, options)
+	if errors.Is(err, app.ErrRunning) && withTray && desktop.HasDisplay() {
+		say("Reins is already running; opening it.")
+		return desktop.Open(ctx, c.client, c.dataDir, "")
+	}
 	if err != nil {
 		return err
 	}

@@ -80,6 +80,11 @@ type Reach struct {
 	Fingerprint string         `json:"fingerprint" doc:"SHA-256 of the certificate that phones install"`
 }
 
+// Destination names an address: another of this workstation's, or another workstation's.
+type Destination struct {
+	Address string `json:"address" maxLength:"2000"`
+}
+
 // SignInLink opens Reins signed in, once.
 type SignInLink struct {
 	URL string `json:"url"`

@@ -163,7 +163,7 @@ func TestRevokingEndsStreamsInvitationsAndEveryAddress(t *testing.T) {
 	entries, err := s.Audit(t.Context(), 0)
 	require.NoError(t, err)
 	require.Len(t, entries, 4)
-	require.Equal(t, []string{"Revoked", device.ID}, []string{entries[0].Action, entries[0].DeviceID})
+	require.Equal(t, []string{"revoked a device", device.ID}, []string{entries[0].Action, entries[0].DeviceID})
 }
 
 func TestATeamTokenReachesOnlyTheTeam(t *testing.T) {

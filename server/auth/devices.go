@@ -64,7 +64,7 @@ func (s *Service) Revoke(ctx context.Context, id string) error {
 	s.mu.Lock()
 	delete(s.devices, id)
 	s.mu.Unlock()
-	s.Record(ctx, "Revoked", device.Name)
+	s.Record(ctx, "revoked a device", device.Name)
 	return nil
 }
 

@@ -10,9 +10,13 @@ import (
 	"reins/internal/api"
 )
 
-// strangerTime is how long a request without a token may take, enough to fetch
-// the page's largest file over a poor connection.
-const strangerTime = time.Minute
+const (
+	// strangerTime is how long a request without a token may take, enough to fetch
+	// the page's largest file over a poor connection.
+	strangerTime = time.Minute
+	// strangerBytes is how much it may send: a secret and a device's name.
+	strangerBytes = 4 << 10
+)
 
 // Owner guards the Unix socket, which only the user can open. A request that
 // carries a token gets that token's rights and no more.
@@ -33,6 +37,7 @@ func (s *Service) Guard(site Site, next http.Handler) http.Handler {
 		isFile := (r.Method == http.MethodGet || r.Method == http.MethodHead) && !strings.HasPrefix(r.URL.Path, "/api")
 		if isFile || r.Method == http.MethodPost && r.URL.EscapedPath() == "/api/pair" {
 			limitTime(w, strangerTime)
+			r.Body = http.MaxBytesReader(w, r.Body, strangerBytes)
 			next.ServeHTTP(w, r)
 			return
 		}

@@ -42,7 +42,7 @@ func (s *Service) Redeem(ctx context.Context, request api.PairRequest) (string, 
 		return "", err
 	}
 	s.update(func() { o.State, o.Device = api.PairingUsed, who.Name })
-	action := [...]string{NewDevice: "Paired", SameDevice: "Moved to another address", ThisRun: "Signed in"}[o.purpose]
+	action := [...]string{NewDevice: "paired", SameDevice: "moved to another address", ThisRun: "signed in"}[o.purpose]
 	s.Record(withCaller(ctx, who), action, "invited by "+o.issuer.Name)
 	return token, nil
 }

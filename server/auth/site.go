@@ -28,7 +28,7 @@ func Loopback(_ *http.Request, hostname string) bool {
 func ParsePublicURL(text string) (*url.URL, error) {
 	u, err := url.Parse(text)
 	if err != nil || u.Scheme != "https" || u.Hostname() == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
-		return nil, errors.New("give your proxy's https address, such as https://reins.example.com or https://example.com:8443/reins/")
+		return nil, errors.New("give an https address, such as https://reins.example.com or https://example.com:8443/reins/")
 	}
 	prefix := strings.TrimSuffix(path.Clean("/"+u.Path), "/") + "/"
 	if strings.HasPrefix(prefix, "/api/") {

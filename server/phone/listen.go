@@ -29,10 +29,7 @@ func (d *Door) listen() (net.Listener, error) {
 	on := func(port int) (net.Listener, error) {
 		return new(net.ListenConfig).Listen(ctx, network, net.JoinHostPort(d.fixedHost, strconv.Itoa(port)))
 	}
-	port := cmp.Or(d.fixedPort, settings.Recall[int](d.settings, portFact))
-	if port == 0 && d.fixedHost == "" {
-		port = defaultPort
-	}
+	port := cmp.Or(d.fixedPort, settings.Recall[int](d.settings, portFact), d.firstPort)
 	listener, err := on(port)
 	if err != nil && d.fixedPort == 0 {
 		if devices, listErr := d.auth.Devices(ctx); listErr == nil && len(devices) == 0 {

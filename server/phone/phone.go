@@ -37,6 +37,7 @@ type Door struct {
 	settings  *settings.Settings
 	fixedHost string // from --phone-addr; empty for every private address
 	fixedPort int
+	firstPort int // to try when none is fixed or remembered; 0 for any
 	cards     func() ([]card, error)
 	tailscale tailscale
 
@@ -61,6 +62,7 @@ func New(addr string, authority *certs.Authority, guard *auth.Service, saved *se
 		},
 	})
 	if addr == "" {
+		d.firstPort = defaultPort
 		return d, nil
 	}
 	host, portText, splitErr := net.SplitHostPort(addr)
@@ -81,9 +83,8 @@ func New(addr string, authority *certs.Authority, guard *auth.Service, saved *se
 // PublicURL returns the address of the user's reverse proxy, or "".
 func (d *Door) PublicURL() string { return d.settings.Get(PublicURLKey) }
 
-// Start opens the door now if a device is paired, and closes it whenever none is,
-// until ctx ends. Requests reach handler through the guard.
-func (d *Door) Start(ctx context.Context, handler http.Handler) {
+// Start opens the door now if a device is paired. Requests reach handler through the guard.
+func (d *Door) Start(handler http.Handler) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.handler = d.auth.Guard(auth.Site{Owns: d.owns, PublicURL: d.PublicURL}, handler)
@@ -92,26 +93,28 @@ func (d *Door) Start(ctx context.Context, handler http.Handler) {
 			slog.Error("paired phones cannot reach Reins", "cause", err)
 		}
 	}
-	go func() {
-		for ctx.Err() == nil {
-			changed := d.auth.Changed()
-			var unwanted <-chan time.Time
-			if d.openPort() != 0 && !d.auth.ExpectsPhones() {
-				unwanted = time.After(linger)
-			}
-			select {
-			case <-changed:
-			case <-unwanted:
-				d.closeUnless(d.auth.ExpectsPhones)
-			case <-ctx.Done():
-			}
-		}
-		d.Close()
-	}()
 }
 
-// Close ends every connection.
-func (d *Door) Close() { d.closeUnless(func() bool { return false }) }
+// Run closes the door whenever no phone is expected, and for good when ctx ends.
+func (d *Door) Run(ctx context.Context) {
+	for {
+		changed := d.auth.Changed()
+		var unwanted <-chan time.Time
+		if d.openPort() != 0 && !d.auth.ExpectsPhones() {
+			unwanted = time.After(linger)
+		}
+		select {
+		case <-changed:
+		case <-unwanted:
+			d.closeUnless(d.auth.ExpectsPhones)
+		case <-ctx.Done():
+			d.close()
+			return
+		}
+	}
+}
+
+func (d *Door) close() { d.closeUnless(func() bool { return false }) }
 
 func (d *Door) closeUnless(wanted func() bool) {
 	d.mu.Lock()

@@ -38,12 +38,12 @@ func start(t *testing.T, dir, addr string) *Door {
 	t.Helper()
 	d, err := newDoor(t, dir, addr)
 	require.NoError(t, err)
-	d.Start(t.Context(), http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	d.Start(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if _, err := d.auth.Redeem(r.Context(), api.PairRequest{Secret: r.URL.RawQuery}); err != nil {
 			w.WriteHeader(http.StatusForbidden)
 		}
 	}))
-	t.Cleanup(d.Close)
+	go d.Run(t.Context())
 	return d
 }
 
@@ -76,7 +76,7 @@ func TestTheDoorIsOpenOnlyForPairedPhonesAndKeepsItsPort(t *testing.T) {
 	require.Empty(t, d.URL())
 	pairPhone(t, d)
 	url := d.URL()
-	d.Close()
+	d.close()
 
 	d = start(t, dir, "127.0.0.1:0")
 	require.Equal(t, url, d.URL())
@@ -97,7 +97,7 @@ func TestABusyPortThatPhonesUseIsAnError(t *testing.T) {
 	d := start(t, dir, "127.0.0.1:0")
 	pairPhone(t, d)
 	url := d.URL()
-	d.Close()
+	d.close()
 	other, err := occupy(t, url)
 	require.NoError(t, err)
 

@@ -15,10 +15,13 @@ import (
 
 func main() {
 	build := flag.Bool("build", false, "build reins, the stand-in and this program")
+	desktop := flag.Bool("build-desktop", false, "build reins with its tray and windows, and the panel's stand-in")
 	flag.Parse()
 	run := hold
 	if *build {
 		run = buildAll
+	} else if *desktop {
+		run = buildDesktop
 	}
 	if err := run(); err != nil {
 		log.Fatal(err)
@@ -30,6 +33,13 @@ func buildAll() error {
 		return err
 	}
 	return world.BuildProgram("holdworld", "./e2e/harness/holdworld")
+}
+
+func buildDesktop() error {
+	if err := world.BuildProgram("panel", "./e2e/standin/panel"); err != nil {
+		return err
+	}
+	return world.BuildProgram("reins-gui", ".")
 }
 
 func hold() error {
