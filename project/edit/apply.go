@@ -36,11 +36,13 @@ func (p *Plan) Apply() error {
 	defer writing.Unlock()
 	changes := p.changes()
 	for _, f := range changes {
-		now, err := os.ReadFile(f.path)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return fault.Conflict("nothing was written: %w", err)
+		var now []byte
+		if info, err := os.Stat(f.path); err == nil && !info.IsDir() {
+			if now, err = os.ReadFile(f.path); err != nil {
+				return fault.Conflict("nothing was written: %w", err)
+			}
 		}
-		if target, _ := workspace.Resolve(f.path); target != f.target || !same(now, f.before) {
+		if f.redirected() || !same(now, f.before) {
 			return changedMeanwhile(p.setup.Label(f.path))
 		}
 	}
@@ -53,6 +55,12 @@ func (p *Plan) Apply() error {
 		}
 	}
 	return nil
+}
+
+// redirected reports whether a link leads the file's path anywhere but to its target.
+func (f *file) redirected() bool {
+	resolved, err := workspace.Resolve(f.path)
+	return err == nil && resolved != f.target
 }
 
 func (f *file) modeBefore() fs.FileMode {

@@ -76,6 +76,13 @@ func TestAFailedWriteUndoesTheOthers(t *testing.T) {
 	require.NoDirExists(t, f.Path("tree"))
 }
 
+func TestAMirrorSwapsFilesAndFolders(t *testing.T) {
+	f := projecttest.New(t, files{"tree/a": "x", "tree/b/c": "y"})
+	plan := edit.New(f.Setup())
+	f.Apply(plan, plan.Mirror(f.Path("tree"), edit.Tree{"a/c": {Data: []byte("1")}, "b": {Data: []byte("2")}}))
+	require.Equal(t, "12", f.Read("tree/a/c")+f.Read("tree/b"))
+}
+
 func TestDiffsShowThatASecretChangedButNoSecret(t *testing.T) {
 	f := projecttest.New(t, files{"c.json": "{\n  // \"apiKey\": \"hunter1\",\n  \"byok\": {\"a\": \"hunter2\"},\n  \"env\": {\"X\": \"hunter3\"}\n}"})
 	preview := setKey(t, f, "c.json", "hunter4", "env", "X").Preview()

@@ -118,7 +118,7 @@ func (p *Plan) open(path, extension string, tell func(string, ...any)) (*file, e
 			return f, nil
 		}
 	}
-	if err := config.CheckNotCredentials(target); err != nil {
+	if err := p.setup.CheckTarget(target); err != nil {
 		return nil, err
 	}
 	f := &file{path: path, target: target, mode: 0o644}

@@ -111,12 +111,15 @@ func (p *Plan) Mirror(dir string, tree Tree) error {
 	}
 	all := maps.Clone(old)
 	maps.Copy(all, tree)
-	for _, name := range slices.Sorted(maps.Keys(all)) {
+	// What goes comes first, as a file may give way to a folder of the same name.
+	names := slices.Sorted(maps.Keys(all))
+	kept := func(name string) bool { _, ok := tree[name]; return ok }
+	for _, name := range append(slices.DeleteFunc(slices.Clone(names), kept), slices.Sorted(maps.Keys(tree))...) {
 		f := &file{
 			path: filepath.Join(dir, name), target: filepath.Join(target, name), tree: target,
 			before: old[name].Data, after: tree[name].Data, mode: all[name].mode(),
 		}
-		if resolved, _ := workspace.Resolve(f.path); resolved != f.target {
+		if f.redirected() {
 			return fault.Forbidden("%s is a link, which Reins does not write through; remove it", p.setup.Label(f.path))
 		}
 		if f.before != nil && old[name].mode() != f.mode && runtime.GOOS != "windows" {

@@ -116,6 +116,12 @@ func TestAProjectCannotPassOffAPrivateFileAsGuidelines(t *testing.T) {
 	require.Len(t, list.Problems, 2)
 }
 
+func TestAProjectCannotImportIntoGitsFiles(t *testing.T) {
+	f := projecttest.New(t, files{".git/config": "", "CLAUDE.md": "[core]", ".junie/config.json": `{"guidelines-location": "../.git/config"}`})
+	_, err := guidelines.Import(f.Setup(), nil)
+	require.ErrorContains(t, err, "git's own files")
+}
+
 func TestRealConfigs(t *testing.T) {
 	for sample, want := range map[string]string{"config.json": "claude", "config-foreign-keys.json": "top"} {
 		f := projecttest.New(t, files{".junie/config.json": projecttest.SampleText(t, "config/"+sample), "CLAUDE.md": "claude", "AGENTS.md": "top"})

@@ -148,14 +148,18 @@ func (s *Setup) ReadText(root Root, path string) ([]byte, error) {
 			return nil, fault.Forbidden("%s leads out of the project to %s, which is not Markdown; Reins does not open it", s.Label(path), target)
 		}
 	}
-	if err := CheckNotCredentials(target); err != nil {
+	if err := s.CheckTarget(target); err != nil {
 		return nil, err
 	}
 	return textfile.Read(path)
 }
 
-// CheckNotCredentials refuses the real path of a file in which Junie keeps its login.
-func CheckNotCredentials(target string) error {
+// CheckTarget refuses a real path that no link or setting may lead to: Junie's
+// login, and git's own files, which hold tokens and name programs to run.
+func (s *Setup) CheckTarget(target string) error {
+	if relative, _ := workspace.Within(s.Dir, target); slices.Contains(strings.Split(strings.ToLower(relative), "/"), ".git") {
+		return fault.Forbidden("%s is one of git's own files; Reins does not open it", target)
+	}
 	if name := filepath.Base(target); name == "secure_credentials.json" || name == "authentication-key" ||
 		filepath.Base(filepath.Dir(target)) == "dpapi_credentials" {
 		return fault.Forbidden("%s holds Junie's credentials; Reins does not open it", target)
