@@ -37,6 +37,13 @@ func (f Folder) FromTop(path string) string { return f.Prefix + path }
 // Spec returns the literal pathspec of a path in the folder.
 func (f Folder) Spec(path string) string { return Literal(f.Prefix + path) }
 
+// Stage makes the index hold these files as they are on disk. Unlike `git add`, it accepts
+// a file whose removal is staged already.
+func (f Folder) Stage(ctx context.Context, paths []string, settings ...string) error {
+	_, err := f.Fed(Records(paths, f.FromTop)).Run(ctx, append(settings, "update-index", "--add", "--remove", "--replace", "-z", "--stdin")...)
+	return err
+}
+
 // Branch says where a working tree stands.
 type Branch struct {
 	Name     string `json:"name,omitempty" doc:"Absent when HEAD is detached"`
@@ -51,9 +58,7 @@ type Status struct {
 	Branch
 	// Changed holds what is new or differs; Deleted what is gone. A path can be in both.
 	Changed, Deleted []string
-	// Unmerged holds those of Changed that have an unresolved conflict.
-	Unmerged []string
-	Ignored  []string
+	Ignored          []string
 }
 
 // Status reads the folder's state without writing anything, not even the index's cache.
@@ -85,7 +90,7 @@ func (f Folder) Status(ctx context.Context) (Status, error) {
 		case "?":
 			status.Changed = append(status.Changed, path(1))
 		case "u":
-			status.Changed, status.Unmerged = append(status.Changed, path(10)), append(status.Unmerged, path(10))
+			status.Changed = append(status.Changed, path(10))
 		case "1":
 			if strings.Contains(rest[:2], "D") {
 				status.Deleted = append(status.Deleted, path(8))

@@ -38,8 +38,7 @@ func Commit(ctx context.Context, folder git.Folder, seen string, paths []string,
 	if _, err := folder.Run(ctx, "rev-parse", "--quiet", "--verify", "MERGE_HEAD"); err == nil {
 		return "", fault.Conflict("a merge is in progress: ask the agent to finish it, or do so in a terminal")
 	}
-	_, err = folder.Fed(git.Records(paths, folder.FromTop)).Run(ctx, "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
-	if err != nil {
+	if err := folder.Stage(ctx, paths); err != nil {
 		return "", err
 	}
 	_, err = folder.Fed(git.Records(paths, folder.Spec)).Run(ctx,

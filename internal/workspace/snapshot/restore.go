@@ -46,7 +46,7 @@ func Restore(ctx context.Context, folder git.Folder, now, target string, chosen 
 		}
 		entries.WriteString(change.newMode + " " + change.newBlob + "\t" + folder.FromTop(change.Path) + "\x00")
 	}
-	err = withIndex(folder, func(index git.Repo) error {
+	err = withIndex(folder, func(index git.Folder) error {
 		_, err := index.Fed(entries.String()).Run(ctx, scratch("update-index", "-z", "--index-info")...)
 		if err == nil {
 			_, err = index.Run(ctx, scratch("checkout-index", "--all", "--force")...)

@@ -94,13 +94,14 @@ func fits(path string) (bool, error) {
 }
 
 // withIndex gives use an empty index of its own.
-func withIndex(folder git.Folder, use func(git.Repo) error) error {
+func withIndex(folder git.Folder, use func(git.Folder) error) error {
 	dir, err := os.MkdirTemp("", "reins-index-")
 	if err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	return use(git.Repo{Dir: folder.Dir, Index: filepath.Join(dir, "index")})
+	folder.Index = filepath.Join(dir, "index")
+	return use(folder)
 }
 
 // scratch keeps the user's settings from treating a throwaway index as the real one.
@@ -115,8 +116,8 @@ func store(ctx context.Context, folder git.Folder, paths []string) (entries []st
 	if len(paths) == 0 {
 		return nil, nil
 	}
-	err = withIndex(folder, func(index git.Repo) error {
-		_, err := index.Fed(git.Records(paths, folder.FromTop)).Run(ctx, scratch("update-index", "--add", "--remove", "-z", "--stdin")...)
+	err = withIndex(folder, func(index git.Folder) error {
+		err := index.Stage(ctx, paths, scratch()...)
 		if err == nil {
 			entries, err = index.List(ctx, scratch("ls-files", "--stage", "-z")...)
 		}
