@@ -73,6 +73,7 @@ func (a *App) start(ctx context.Context) (*App, error) {
 		a.startTabs,
 		a.startProject,
 		a.startCard,
+		a.startReview,
 		a.startReach,
 		a.listen,
 	} {

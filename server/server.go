@@ -25,6 +25,7 @@ import (
 	"reins/server/push"
 	"reins/server/static"
 	"reins/tabs"
+	"reins/tabs/review"
 	"reins/updater"
 )
 
@@ -40,6 +41,7 @@ type Services struct {
 	Catalog  *agents.Catalog
 	Custom   *custom.Agents
 	Tabs     *tabs.Manager
+	Review   *review.Service
 	Project  *project.Workstation
 	// Env returns the workstation's environment, without any agent's keys.
 	Env       func() proc.Env
@@ -79,6 +81,10 @@ func New(version string, services *Services) *Server {
 	s.messageRoutes()
 	s.attachmentRoutes()
 	s.itemRoutes()
+	s.changeRoutes()
+	s.fileRoutes()
+	s.rewindRoutes()
+	s.worktreeRoutes()
 	s.deviceRoutes()
 	s.reachRoutes()
 	s.alertRoutes()

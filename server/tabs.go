@@ -54,7 +54,7 @@ func (s *Server) tabRoutes() {
 }
 
 func (s *Server) createTab(ctx context.Context, in *body[api.NewTab]) (api.Tab, error) {
-	tab, err := s.Tabs.Create(ctx, in.Body)
+	tab, err := s.Review.CreateTab(ctx, in.Body)
 	return tab, s.audited(ctx, err, "opened a tab", describeLevel(tab))
 }
 

@@ -81,17 +81,23 @@ func (m *machine) close() {
 	m.touch()
 }
 
-// rewind takes the conversation back to just before one of the user's messages.
-func (m *machine) rewind(id string) error {
+// rewindPoint returns a message that the conversation could be taken back to now.
+func (m *machine) rewindPoint(id string) (transcript.Item, error) {
 	if m.turn != nil {
-		return fault.Conflict("stop the running turn before you rewind")
+		return transcript.Item{}, fault.Conflict("stop the running turn before you rewind")
 	}
 	message, found, err := m.journal.Get(id)
+	if err == nil && (!found || message.Kind != transcript.User || message.Status.Open()) {
+		err = fault.Invalid("a tab rewinds to one of the messages that you sent, and %q is not one", id)
+	}
+	return message, err
+}
+
+// rewind takes the conversation back to just before one of the user's messages.
+func (m *machine) rewind(id string) error {
+	message, err := m.rewindPoint(id)
 	if err != nil {
 		return err
-	}
-	if !found || message.Kind != transcript.User || message.Status.Open() {
-		return fault.Invalid("a tab rewinds to one of the messages that you sent, and %q is not one", id)
 	}
 	if err := m.journal.RemoveFrom(message.Seq); err != nil {
 		return err

@@ -20,6 +20,7 @@ func (c *cli) tabCommand() *cobra.Command {
 		c.tabNewCommand(), c.tabSetCommand(), c.tabListCommand(),
 		c.tabSendCommand(), c.tabAnswerCommand(), c.tabShowCommand(), c.tabWatchCommand(),
 		c.tabSessionsCommand(), c.tabAdoptCommand(),
+		c.tabRewindCommand(), c.tabUndoCommand(), c.tabWorktreeCommand(),
 		c.onTab("fork TAB", "Open a tab on a copy of this one's session", func(cmd *cobra.Command, args []string) error {
 			return c.openTab(cmd, api.TabPath(args[0], "fork"), nil)
 		}),
@@ -59,9 +60,9 @@ func (c *cli) tabNewCommand() *cobra.Command {
 	command := jsonFlag(&cobra.Command{Use: "new", Short: "Open a tab and print its id", Args: cobra.NoArgs})
 	dir := command.Flags().String("dir", ".", "the project's folder")
 	_ = command.MarkFlagDirname("dir")
-	change := c.tabFlags(command)
+	change, worktree := c.tabFlags(command), worktreeFlags(command)
 	command.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		var request api.NewTab
+		request := api.NewTab{Worktree: worktree()}
 		if request.TabChange, err = change(); err != nil {
 			return err
 		}

@@ -65,7 +65,8 @@ type TabChange struct {
 // NewTab asks for a tab.
 type NewTab struct {
 	TabChange
-	Dir string `json:"dir"`
+	Dir      string         `json:"dir"`
+	Worktree *WorktreeSetup `json:"worktree,omitempty" doc:"Give the tab a git worktree of the folder, and a branch, of its own"`
 }
 
 // Adoption asks for a tab that continues one of an agent's past sessions.

@@ -44,8 +44,16 @@ type FileEntry struct {
 	Size   int64  `json:"size,omitempty"`
 }
 
-// Open opens a regular file or a folder by its path in dir.
-func Open(dir, name string) (*os.File, fs.FileInfo, error) {
+// OpenFile opens a regular file by its path in dir, which must be a real path.
+func OpenFile(dir, name string) (*os.File, error) {
+	file, info, err := open(dir, name)
+	if err == nil && info.IsDir() {
+		return nil, errors.Join(fault.Invalid("%s is a folder: choose a file", cmp.Or(name, dir)), file.Close())
+	}
+	return file, err
+}
+
+func open(dir, name string) (*os.File, fs.FileInfo, error) {
 	name = cmp.Or(name, ".")
 	if !filepath.IsLocal(name) {
 		return nil, nil, outside(name)
@@ -91,7 +99,7 @@ func explain(name string, err error) error {
 
 // View returns what is at a path in dir, which must be a real path.
 func View(dir, name string) (FileView, error) {
-	file, info, err := Open(dir, name)
+	file, info, err := open(dir, name)
 	if err != nil {
 		return FileView{}, err
 	}
@@ -144,7 +152,7 @@ func describe(dir, folder string, entry fs.DirEntry) FileEntry {
 	info, err := entry.Info()
 	if entry.Type()&fs.ModeSymlink != 0 {
 		var target *os.File
-		if target, info, err = Open(dir, path.Join(folder, entry.Name())); err == nil {
+		if target, info, err = open(dir, path.Join(folder, entry.Name())); err == nil {
 			_ = target.Close()
 		}
 	}

@@ -45,8 +45,8 @@ func (a author) reason() string {
 // Nothing returns a Comparison with no files, and the reason for that.
 func Nothing(note string) Comparison { return Comparison{Files: []snapshot.FileChange{}, Note: note} }
 
-// Compare lists the changes between two trees, and sets aside those for which leave gives a reason.
-func Compare(ctx context.Context, folder git.Folder, from, to string, leave func(path string) string) (Comparison, error) {
+// compare lists the changes between two trees, and sets aside those for which leave gives a reason.
+func compare(ctx context.Context, folder git.Folder, from, to string, leave func(path string) string) (Comparison, error) {
 	changes, err := snapshot.Changes(ctx, folder, from, to)
 	comparison := Comparison{From: from, To: to}
 	comparison.Files = slices.DeleteFunc(changes, func(change snapshot.FileChange) bool {
@@ -57,6 +57,19 @@ func Compare(ctx context.Context, folder git.Folder, from, to string, leave func
 		return reason != ""
 	})
 	return comparison, err
+}
+
+// Uncommitted returns how a folder, which is as in now, differs from the last commit.
+func Uncommitted(ctx context.Context, folder git.Folder, now snapshot.Snapshot) (Comparison, error) {
+	base, err := snapshot.Base(ctx, folder, now.Branch.Head)
+	if err != nil {
+		return Comparison{}, err
+	}
+	all, err := compare(ctx, folder, base, now.Tree, func(string) string { return "" })
+	for _, path := range now.Skipped {
+		all.Left = append(all.Left, LeftFile{path, "too large, unreadable, or a repository of its own"})
+	}
+	return all, err
 }
 
 // LastTurn returns what a tab's latest turn changed, or has changed so far. The folder is as in now.
@@ -74,7 +87,7 @@ func (s *Store) LastTurn(ctx context.Context, tab string, folder git.Folder, now
 	if err != nil {
 		return Comparison{}, err
 	}
-	return Compare(ctx, folder, t.before.Tree, end, func(path string) string {
+	return compare(ctx, folder, t.before.Tree, end, func(path string) string {
 		switch {
 		case authors[path] == otherTab:
 			return otherTab.reason()
@@ -111,7 +124,7 @@ func (s *Store) PlanRewind(ctx context.Context, tab string, folder git.Folder, m
 		return Comparison{}, err
 	}
 	target := turns[0].before
-	plan, err := Compare(ctx, folder, now.Tree, target.Tree, func(path string) string {
+	plan, err := compare(ctx, folder, now.Tree, target.Tree, func(path string) string {
 		if !target.Covers(path) || !now.Covers(path) {
 			return notCovered
 		}

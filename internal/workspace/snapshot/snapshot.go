@@ -30,6 +30,8 @@ type Snapshot struct {
 	// Omitted lists what Tree does not vouch for: ignored, huge and unreadable files, and
 	// nested repositories. A folder ends with a slash, and "" is the whole folder.
 	Omitted []string
+	// Skipped lists those of Omitted that git does not ignore.
+	Skipped []string
 	Branch  git.Branch
 }
 
@@ -60,7 +62,7 @@ func Take(ctx context.Context, folder git.Folder) (Snapshot, error) {
 		case fit:
 			changed = append(changed, path)
 		default:
-			taken.Omitted = append(taken.Omitted, path)
+			taken.Omitted, taken.Skipped = append(taken.Omitted, path), append(taken.Skipped, path)
 		}
 	}
 	entries, err := store(ctx, folder, changed)

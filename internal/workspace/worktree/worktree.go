@@ -98,13 +98,14 @@ func IgnoredFiles(ctx context.Context, folder git.Folder) ([]string, error) {
 
 // Copy brings one of the project's ignored files into the worktree.
 func (w Worktree) Copy(ctx context.Context, name string) error {
-	source, info, err := browse.Open(w.Project, name)
+	source, err := browse.OpenFile(w.Project, name)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = source.Close() }()
-	if info.IsDir() {
-		return fault.Invalid("%s is a folder: only files are copied, so let the set-up command make it", name)
+	info, err := source.Stat()
+	if err != nil {
+		return err
 	}
 	// The rule that ignores it may be uncommitted, and then a secret would be committed here.
 	if _, err := (git.Repo{Dir: w.Dir}).Run(ctx, "check-ignore", "--quiet", "--", "./"+name); err != nil {

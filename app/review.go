@@ -1,0 +1,16 @@
+package app
+
+import (
+	"context"
+
+	"reins/tabs/review"
+)
+
+func (a *App) startReview(context.Context) error {
+	a.Review = review.New(review.Parts{
+		DB: a.DB, Settings: a.Settings, Tabs: a.Tabs, Supervisor: a.supervisor, Env: a.Env, WorktreesDir: a.path("worktrees"),
+	})
+	a.Tabs.Observers = append(a.Tabs.Observers, a.Review)
+	a.atClose(a.Review.Close)
+	return nil
+}

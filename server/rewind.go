@@ -1,0 +1,29 @@
+package server
+
+import (
+	"context"
+
+	"reins/internal/api"
+	"reins/internal/workspace/checkpoint"
+)
+
+// RewindPoint names the message that a tab goes back to just before.
+type RewindPoint struct {
+	TabID
+	Item string `path:"item"`
+}
+
+type rewindInput struct {
+	RewindPoint
+	Body api.RewindRequest
+}
+
+func (s *Server) rewindRoutes() {
+	answer(s, "GET /api/tabs/{id}/rewind/{item}", "Say what a rewind would do to the files", func(ctx context.Context, in *RewindPoint) (checkpoint.Comparison, error) {
+		return s.Review.PreviewRewind(ctx, in.ID, in.Item)
+	})
+	answer(s, "POST /api/tabs/{id}/rewind/{item}", "Rewind to just before a message", func(ctx context.Context, in *rewindInput) (checkpoint.Restored, error) {
+		done, err := s.Review.Rewind(ctx, in.ID, in.Item, in.Body)
+		return done, s.audited(ctx, err, "rewound", "tab "+in.ID)
+	})
+}
