@@ -3,7 +3,7 @@ WINDOW := $(shell { command -v cc && { [ "$$(uname)" != Linux ] || pkg-config --
 GOLANGCI := .cache/golangci-2.12.2/bin/golangci-lint
 MODULES := node_modules/.package-lock.json
 
-.PHONY: build run demo ui test test-tools lint cross
+.PHONY: build run demo ui test test-tools lint cross dist
 
 build:
 ifeq ($(WINDOW),0)
@@ -47,3 +47,7 @@ $(GOLANGCI):
 cross:
 	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -trimpath -o dist/reins-windows-amd64.exe .
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -trimpath -tags nogui -o dist/reins-darwin-arm64 .
+
+# PARTS chooses among linux, windows, macos and headless.
+dist: $(MODULES)
+	packaging/dist $(PARTS)

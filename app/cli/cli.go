@@ -33,6 +33,7 @@ type usageError struct{ error }
 
 // Main runs the command line and returns the exit code. Metadata is the text of FyneApp.toml.
 func Main(metadata string) int {
+	attachConsole()
 	dataDir, err := home.Dir()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "reins:", err)

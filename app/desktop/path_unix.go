@@ -27,7 +27,7 @@ func linkCommand(program string) (string, error) {
 	if err := os.Symlink(program, link); err != nil && link != program {
 		return "", fmt.Errorf("cannot put reins on PATH: %w", err)
 	}
-	if !OnPath() {
+	if !onPath() {
 		return fmt.Sprintf("reins is now in %s. Add that folder to PATH in your shell's profile.", folder), nil
 	}
 	return "reins now works in a terminal.", nil

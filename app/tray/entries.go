@@ -32,7 +32,7 @@ func (t *tray) entries(ctx context.Context) []entry {
 		[]entry{{label: "Open Reins", click: func() { t.open(ctx, "") }}, separator},
 		t.tabEntries(ctx),
 		[]entry{separator, {label: "Pair phone", click: func() { t.pair(ctx) }}},
-		[]entry{t.agentsEntry(ctx), t.startAtLoginEntry(ctx)},
+		[]entry{t.agentsEntry(ctx), t.startAtLoginEntry(ctx), {label: "Put reins on PATH", click: func() { t.putOnPath(ctx) }}},
 		[]entry{separator, t.quitEntry(ctx)},
 	)
 }
@@ -102,6 +102,14 @@ func (t *tray) showWindow(ctx context.Context, isOpen *atomic.Bool, args ...stri
 	}
 	out, err := exec.CommandContext(ctx, self, append([]string{"window"}, args...)...).Output()
 	return strings.TrimSpace(string(out)), err
+}
+
+func (t *tray) putOnPath(ctx context.Context) {
+	outcome, err := desktop.PutOnPath()
+	if err == nil {
+		err = desktop.Notify(ctx, "Reins", outcome)
+	}
+	t.report(ctx, err)
 }
 
 func (t *tray) open(ctx context.Context, route string) {
