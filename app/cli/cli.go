@@ -63,6 +63,10 @@ func (c *cli) root() *cobra.Command {
 	root.AddCommand(
 		c.serveCommand(),
 		c.statusCommand(),
+		c.openCommand(),
+		c.pairCommand(),
+		c.devicesCommand(),
+		c.windowCommand(),
 		c.configCommand(),
 		c.agentsCommand(),
 		c.loginCommand("login", "Log in to an agent: prints the link, then reads what you paste"),
