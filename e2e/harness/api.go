@@ -5,6 +5,8 @@ import (
 	"crypto/rand"
 	"net/http"
 	"slices"
+	"strings"
+	"testing"
 
 	"github.com/stretchr/testify/require"
 
@@ -40,4 +42,21 @@ func (t *Tab) WaitTurn(message string) api.Tab {
 		}
 	}
 	return api.Tab{}
+}
+
+// DesktopAPI returns a client on loopback that has signed in as the desktop's browser does.
+func (r *Reins) DesktopAPI() *api.Client {
+	r.t.Helper()
+	client, err := FollowLink(r.t, &http.Client{Transport: &http.Transport{}}, r.Run("open", "--print"))
+	require.NoError(r.t, err)
+	return client
+}
+
+// FollowLink does what the page does with a pairing link.
+func FollowLink(t testing.TB, transport *http.Client, link string) (*api.Client, error) {
+	base, secret, _ := strings.Cut(link, "/#pair=")
+	client := &api.Client{HTTP: transport, Base: base}
+	reply, err := api.Call[api.PairReply](t.Context(), client, http.MethodPost, "/api/pair", api.PairRequest{Secret: secret, Name: "Pixel"})
+	client.Token = reply.Token
+	return client, err
 }

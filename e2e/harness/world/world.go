@@ -55,6 +55,7 @@ func New() (*World, error) {
 		"PATH": w.Bin + ":/usr/bin:/bin", "SHELL": "/bin/sh", "LANG": "C.UTF-8",
 		// Left unset, D-Bus clients would find the developer's bus, and with it their keyring.
 		"DBUS_SESSION_BUS_ADDRESS": "unix:path=" + in("run/no-bus"),
+		"DBUS_SYSTEM_BUS_ADDRESS":  "unix:path=" + in("run/no-bus"),
 		"JUNIE_BIN":                Program("junie"),
 		"JUNIE_STANDIN_LOG":        in("junie.jsonl"),
 	}

@@ -54,13 +54,15 @@ func (t *turn) outputs(s script.Step) {
 	}
 }
 
-// items sends `items N`: replies "item 1", "item 3", ... with commands "item 2", "item 4", ... between them.
+// items sends `items N [SEED]`: replies "item 1", "item 3", ... with commands "item 2", "item 4", ...
+// between them. With a seed, each has a body of the usual size too.
 func (t *turn) items(s script.Step) {
+	write, body := script.NewWriter(s.Int(1)), min(s.Int(1), 1)
 	for i := 1; i <= s.Int(0) && t.ctx.Err() == nil; i++ {
 		if text := fmt.Sprintf("item %d", i); i%2 == 0 {
-			t.finishedCommand(text, filler(200))
+			t.finishedCommand(text, write.Lines(body*write.IntN(30)))
 		} else {
-			t.chunk(newID(), finalAnswer, text+"\n\n")
+			t.chunk(newID(), finalAnswer, text+"\n\n"+write.Markdown(body*write.IntN(120)))
 		}
 	}
 }

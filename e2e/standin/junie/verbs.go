@@ -22,7 +22,8 @@ func init() {
 		"thought": func(t *turn, s script.Step) { t.update("agent_thought_chunk", object{"content": textBlock(s.Text())}) },
 		"stream":  func(t *turn, s script.Step) { t.stream(s, false) },
 		"stamps":  func(t *turn, s script.Step) { t.stream(s, true) },
-		"type":    (*turn).typeOut,
+		"type":    func(t *turn, s script.Step) { _, text := s.Cut(); t.typeOut(text, s.Int(0)) },
+		"essay":   func(t *turn, s script.Step) { t.typeOut(script.NewWriter(s.Int(2)).Markdown(s.Int(0)), s.Int(1)) },
 		"echo":    func(t *turn, _ script.Step) { t.say(t.text) },
 		"recall":  func(t *turn, _ script.Step) { t.say(strings.Join(t.earlierPrompts(), "\n---\n")) },
 		"info":    (*turn).info,
@@ -80,16 +81,17 @@ func (t *turn) stream(s script.Step, stamped bool) {
 	t.replies = append(t.replies, whole.String())
 }
 
-// typeOut streams given text a word at a time: `type RATE TEXT`.
-func (t *turn) typeOut(s script.Step) {
+// typeOut streams text at so many words a second, or unpaced.
+func (t *turn) typeOut(text string, rate int) {
 	id := newID()
-	_, text := s.Cut()
 	for word := range strings.SplitAfterSeq(text, " ") {
 		if t.ctx.Err() != nil {
 			break
 		}
 		t.chunk(id, finalAnswer, word)
-		time.Sleep(time.Second / time.Duration(max(s.Int(0), 1)))
+		if rate > 0 {
+			time.Sleep(time.Second / time.Duration(rate))
+		}
 	}
 	t.replies = append(t.replies, text)
 }
