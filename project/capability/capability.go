@@ -52,7 +52,7 @@ func Table() []api.JunieFeature {
 		row("Asking to trust a folder", yes, no, no, unknown, "What is stored on the user's disk", november,
 			"Reins asks instead, before a folder's first tab."),
 		row(Skills, yes, yes, yes, unknown, "agent-skills.html", november,
-			"Where Junie notes that /skills switched a skill off is unknown, so Reins neither shows nor changes that."),
+			"A skill that was switched off with /skills still shows as on. Where Junie stores that is unknown, so Reins leaves it be."),
 		row("Custom agents", yes, yes, unknown, unknown, "junie-cli-subagents.html, parameters.html", november, ""),
 		row("Custom commands", yes, unknown, unknown, unknown, "custom-slash-commands.html", november, ""),
 		row(Extensions, yes, no, no, unknown, "junie-cli-extensions.html", november,

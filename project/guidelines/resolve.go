@@ -75,7 +75,7 @@ func resolve(setup *config.Setup, planned string) *resolver {
 	case own != nil:
 		r.win(own, "Junie's first choice, read alone.")
 	case top != nil:
-		r.win(top, "There is no .junie/AGENTS.md.")
+		r.win(top, "Read because there is no .junie/AGENTS.md.")
 		mark(companions, true, false, "Read along with AGENTS.md.")
 	case companions != nil:
 		mark(companions, true, true, "There is no AGENTS.md, and Junie does not say whether this loads without one. Create AGENTS.md to be sure.")

@@ -57,7 +57,7 @@ func read(setup *config.Setup, kind config.Kind, root config.Root, path string) 
 		err = Parse(&entry, textfile.Clean(data))
 	}
 	if err != nil {
-		entry.Broken, entry.Reason = true, err.Error()
+		entry.Broken, entry.Reason = true, "Junie cannot load it: "+err.Error()
 	}
 	entry.Active = entry.Reason == ""
 	return entry, true

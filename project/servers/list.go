@@ -26,7 +26,7 @@ func List(setup *config.Setup) api.ServerList {
 	list := api.ServerList{
 		Servers:  []api.SetupServer{},
 		Problems: slices.Concat(setup.Problems, edit.Messages(problems)),
-		Notices:  []string{"A server that was switched off with /mcp in Junie's terminal still shows as on: where Junie notes that is unknown."},
+		Notices:  []string{"A server that was switched off with /mcp in Junie's terminal still shows as on. Where Junie stores that is unknown."},
 	}
 	remote := false
 	for _, server := range all {

@@ -69,6 +69,7 @@ export function Hooks({ tab }: TopicProps) {
       {({ hooks, problems, notices }) => (
         <>
           <Notices tone="warn" texts={problems} />
+          <Footnotes texts={notices} />
           {(hooks.length ? [...new Set(hooks.map((hook) => hook.label))] : ["Junie's hooks"]).map((source) => (
             <Section key={source} title={source}>
               <Entries none="There are no hooks here.">
@@ -80,7 +81,6 @@ export function Hooks({ tab }: TopicProps) {
               </Entries>
             </Section>
           ))}
-          <Footnotes texts={notices} />
           <Capabilities />
         </>
       )}

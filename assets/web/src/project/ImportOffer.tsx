@@ -1,4 +1,4 @@
-import { api, Button, byId, call, Notice, type Tab, useResource } from "../kit";
+import { api, Button, byId, call, type Tab, useResource } from "../kit";
 
 /** Offers other agents' instructions in a folder's first Junie tab. It is in the first load, so the review is not. */
 export function ImportOffer({ tab }: { tab: Tab }) {
@@ -9,11 +9,9 @@ export function ImportOffer({ tab }: { tab: Tab }) {
   );
   if (!offer.data?.length) return null;
   return (
-    <Notice>
-      <div class="cluster">
-        <span class="grow">Junie does not read {offer.data.map((file) => file.label).join(", ")}.</span>
-        <Button onClick={async () => (await import("./review")).importGuidelines(tab)}>Import</Button>
-      </div>
-    </Notice>
+    <div class="cluster">
+      <span class="grow muted">Junie does not read {offer.data.map((file) => file.label).join(", ")}.</span>
+      <Button onClick={async () => (await import("./review")).importGuidelines(tab)}>Import</Button>
+    </div>
   );
 }
