@@ -2,14 +2,11 @@ package server
 
 import (
 	"context"
-	"reflect"
 
 	"reins/internal/api"
 )
 
 func (s *Server) alertRoutes() {
-	// No route returns an Alert, but the service worker is sent one.
-	s.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[api.Alert](), true, "")
 	answer(s, "GET /api/alerts", "Describe push for this device", func(ctx context.Context, _ *none) (api.AlertSetup, error) {
 		return s.Push.Setup(ctx)
 	})
@@ -19,7 +16,7 @@ func (s *Server) alertRoutes() {
 	act(s, "DELETE /api/alerts/subscription", "Turn push off for this device", func(ctx context.Context, _ *none) error {
 		return s.Push.Unsubscribe(ctx)
 	})
-	act(s, "POST /api/alerts/test", "Send a test alert", func(ctx context.Context, in *body[api.AlertTest]) error {
+	answer(s, "POST /api/alerts/test", "Send a test alert", func(ctx context.Context, in *body[api.AlertTest]) (api.Alert, error) {
 		return s.Push.Test(ctx, in.Body)
 	})
 	act(s, "POST /api/tabs/{id}/touch", "Hold this tab's alerts on this device for a minute", func(ctx context.Context, in *idInput) error {

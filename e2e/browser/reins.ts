@@ -65,6 +65,12 @@ export class Reins {
     if (this.server?.kill(signal)) await once(this.server, "exit");
   }
 
+  /** Waits until Reins has ended, and returns its exit code. */
+  async exited(): Promise<number | null | undefined> {
+    if (this.server?.exitCode === null && !this.server.signalCode) await once(this.server, "exit");
+    return this.server?.exitCode;
+  }
+
   async restart(): Promise<void> {
     await this.stop();
     await this.start();

@@ -155,16 +155,17 @@ func try(ctx context.Context, send func(context.Context, api.Alert) error, alert
 	return send(ctx, alert)
 }
 
-// Test sends an alert at once, and says why if it cannot.
-func (s *Service) Test(ctx context.Context, test api.AlertTest) error {
+// Test sends an alert at once and returns it, or says why it cannot.
+func (s *Service) Test(ctx context.Context, test api.AlertTest) (api.Alert, error) {
 	send := s.sendDesktop
 	if device := auth.CallerOf(ctx).ID; test.Channel == "ntfy" {
 		send = s.sendNtfy
 	} else if s.auth.IsPaired(device) {
 		send = s.pushTo(device).send
 	}
-	if err := try(ctx, send, api.Alert{Kind: "test", Title: "Alerts work", Body: "Reins will tell you here when an agent needs you."}); err != nil {
-		return fault.Unavailable("cannot send the test alert: %w", err)
+	alert := api.Alert{Kind: "test", Title: "Alerts work", Body: "Reins will tell you here when an agent needs you."}
+	if err := try(ctx, send, alert); err != nil {
+		return alert, fault.Unavailable("cannot send the test alert: %w", err)
 	}
-	return nil
+	return alert, nil
 }

@@ -24,6 +24,10 @@ interface Entry<Props> {
 export const screens: Entry<ScreenProps>[] = [
   { path: "new", View: lazy(() => import("./start/NewTab")) },
   { path: "resume", menu: { title: "Resume", icon: "undo" }, View: lazy(() => import("./start/Resume")) },
+  { path: "pair", menu: { title: "Pair phone", icon: "plus" }, View: lazy(() => import("./reach/Pair")) },
+  { path: "devices", menu: { title: "Devices", icon: "phone" }, View: lazy(() => import("./reach/Devices")) },
+  { path: "alerts", menu: { title: "Alerts", icon: "bell" }, View: lazy(() => import("./reach/Alerts")) },
+  { path: "audit", View: lazy(() => import("./reach/Audit")) },
 ];
 
 /** The screens at `#/tabs/<id>/<path>`, in the order of the tab's bar. */

@@ -1,1 +1,2 @@
 import "./offline";
+import "./push";

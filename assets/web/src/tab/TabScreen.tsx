@@ -32,15 +32,15 @@ type Props = ScreenProps & { screens: Screens };
 /** Tells Reins that the user is looking at this tab. */
 function useSeen({ id, unread }: Tab) {
   useEffect(() => {
-    // Nothing is lost if this fails: the tab stays unread.
-    const report = () => api.POST("/api/tabs/{id}/seen", byId(id)).catch(() => {});
+    // Nothing is lost if this fails: the tab stays unread, or alerts once too often.
+    const report = (what: "seen" | "touch") => api.POST(`/api/tabs/{id}/${what}`, byId(id)).catch(() => {});
     let last = 0;
     const touched = () => {
       if (Date.now() - last < TOUCH_MS) return;
       last = Date.now();
-      report();
+      report("touch");
     };
-    const shown = () => unread && !document.hidden && report();
+    const shown = () => unread && !document.hidden && report("seen");
     shown();
     const listening = new AbortController();
     document.addEventListener("visibilitychange", shown, listening);
