@@ -41,14 +41,15 @@ export function useUploads(tab: string) {
 }
 
 interface AttachProps {
-  /** Why images cannot go to this agent, if they cannot. */
+  /** Why images, or files of any kind, cannot go to this agent, if they cannot. */
   noImages?: string;
+  noFiles?: string;
   onFiles: (files: Iterable<File>) => void;
   /** Starts a completion, by typing its first character for the user. */
   onType: (text: string) => void;
 }
 
-export function Attach({ noImages, onFiles, onType }: AttachProps) {
+export function Attach({ noImages, noFiles, onFiles, onType }: AttachProps) {
   const input = useRef<HTMLInputElement>(null);
   function pick(accept: string, camera = false) {
     if (!input.current) return;
@@ -64,7 +65,7 @@ export function Attach({ noImages, onFiles, onType }: AttachProps) {
           <MenuItem icon="camera" title="Take a photo" off={noImages} onClick={() => pick("image/*", true)} />
         )}
         <MenuItem icon="image" title="Images" off={noImages} onClick={() => pick("image/*")} />
-        <MenuItem icon="file" title="Files" onClick={() => pick("")} />
+        <MenuItem icon="file" title="Files" off={noFiles} onClick={() => pick("")} />
         <hr />
         <MenuItem icon="folder" title="Mention a project file" detail="Or type @" onClick={() => onType("@")} />
         <MenuItem icon="terminal" title="Commands" detail="Or type /" onClick={() => onType("/")} />

@@ -67,6 +67,7 @@ export function Composer({ tab, conversation }: { tab: Tab; conversation: Conver
 
   const busy = tab.state !== "idle";
   const steers = busy && !tab.stopping && !missing(conversation, "steer");
+  const noImages = missing(conversation, "images");
   const ready = (!!text.trim() || attachments.length > 0) && !uploading;
   function send(queue: boolean) {
     if (!ready) return;
@@ -83,8 +84,12 @@ export function Composer({ tab, conversation }: { tab: Tab; conversation: Conver
     attempt(() => send(event.altKey || (busy && !steers)));
   }
 
+  // An agent takes hundreds of megabytes, so merely looking through old tabs starts none.
+  const browsing = useRef(false);
   useLayoutEffect(() => {
+    browsing.current = !!tab.turn;
     if (!touch.peek()) box.current?.focus();
+    browsing.current = false;
   }, []);
 
   return (
@@ -133,11 +138,12 @@ export function Composer({ tab, conversation }: { tab: Tab; conversation: Conver
                 : `Message ${agentName(tab.agent)}…`
             }
             value={text}
-            onFocus={() => warmTab(tab)}
+            onFocus={() => browsing.current || warmTab(tab)}
             onKeyDown={onKeyDown}
             onKeyUp={(event) => setCaret(event.currentTarget.selectionStart)}
             onClick={(event) => setCaret(event.currentTarget.selectionStart)}
             onInput={({ currentTarget }) => {
+              if (!text) warmTab(tab);
               setCaret(currentTarget.selectionStart);
               edit({ text: currentTarget.value });
             }}
@@ -150,7 +156,12 @@ export function Composer({ tab, conversation }: { tab: Tab; conversation: Conver
           />
         </div>
         <div class="composer-tools">
-          <Attach noImages={missing(conversation, "images")} onFiles={attach} onType={startWord} />
+          <Attach
+            noImages={noImages}
+            noFiles={tab.run === "oneshot" ? noImages : undefined}
+            onFiles={attach}
+            onType={startWord}
+          />
           <AgentPick tab={tab} />
           <ModelPick tab={tab} conversation={conversation} />
           <LevelPick tab={tab} conversation={conversation} />

@@ -14,15 +14,19 @@ interface DiffProps {
   below?: (line: Line) => ComponentChildren;
 }
 
+/** The rest of a wrapped line hangs under its start, unless that leaves a phone too little room. */
+const MAX_INDENT = 12;
+
 const signs = { same: " ", added: "+", removed: "−" };
 
 function DiffLine({ line, onLine }: { line: Line; onLine: DiffProps["onLine"] }) {
   const Tag = onLine ? "button" : "div";
+  const indent = Math.min(line.text.search(/[^ ]|$/), MAX_INDENT);
   return (
     <Tag class={`diff-line ${line.kind}`} onClick={onLine && (() => onLine(line))}>
       <span class="diff-number">{line.new ?? line.old}</span>
       <span class="diff-sign">{signs[line.kind]}</span>
-      <span class="diff-text">
+      <span class="diff-text" style={{ "--indent": indent }}>
         {(line.segments ?? [{ text: line.text, changed: false }]).map(({ text, changed }, index) => {
           const Piece = changed ? "mark" : Fragment;
           return (

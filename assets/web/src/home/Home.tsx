@@ -5,19 +5,26 @@ import { TabRow } from "./TabRow";
 
 const Request = lazy(() => import("../transcript/Request"));
 
+/** The request that can be answered from the inbox. A plan, or what was cut short, must be read in its tab. */
+function quickRequest({ asking }: Tab) {
+  return asking?.kind === "plan" || asking?.clipped ? undefined : asking;
+}
+
 function Group({ title, members }: { title: string; members: Tab[] }) {
-  const plain = members.filter((tab) => !tab.asking);
+  const plain = members.filter((tab) => !quickRequest(tab));
   return (
     <Section title={title}>
-      {members.map(
-        (tab) =>
-          tab.asking && (
+      {members.map((tab) => {
+        const item = quickRequest(tab);
+        return (
+          item && (
             <div class="card asking" key={tab.id}>
               <TabRow tab={tab} />
-              <Request key={tab.asking.id} item={tab.asking} tab={tab} />
+              <Request key={item.id} item={item} tab={tab} />
             </div>
-          ),
-      )}
+          )
+        );
+      })}
       {plain.length > 0 && (
         <Card>
           {plain.map((tab) => (
@@ -43,6 +50,11 @@ function Inbox() {
   return (
     <Empty icon="chat" title="No tabs yet">
       <p>Start an agent in one of your project folders. Whatever needs you will show up here.</p>
+      {wide.value && (
+        <Button kind="primary" href="#/new" icon="plus">
+          Start an agent
+        </Button>
+      )}
       <Button href="#/resume" icon="undo">
         Resume a session
       </Button>

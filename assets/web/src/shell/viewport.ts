@@ -1,3 +1,6 @@
+/** Less height than this is a phone with its keyboard up, or on its side. */
+const SHORT = 560;
+
 /** Keeps the page within what the on-screen keyboard leaves visible. iOS resizes only the visual viewport. */
 export function followViewport() {
   const viewport = window.visualViewport;
@@ -5,7 +8,8 @@ export function followViewport() {
   const fit = () => {
     // A pinch shrinks the visual viewport too, and should magnify the page as it is.
     if (viewport.scale > 1.01) return;
-    const { style } = document.documentElement;
+    const { style, classList } = document.documentElement;
+    classList.toggle("short", viewport.height < SHORT);
     style.setProperty("--height", `${viewport.height}px`);
     style.setProperty("--top", `${viewport.offsetTop}px`);
     style.setProperty("--keyboard", `${Math.max(0, innerHeight - viewport.height - viewport.offsetTop)}px`);

@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { api, Badge, Button, baseName, Card, call, Form, IconButton, Loaded, Row, Sheet, useResource } from "../kit";
 
 const list = (path: string) => call(api.GET("/api/folders", { params: { query: { path } } }));
@@ -10,6 +10,9 @@ export function FolderBrowser({ start = "", onClose }: { start?: string; onClose
   const listing = useResource(() => list(path), [path]);
   const shown = typed ?? listing.data?.path ?? path;
   const parent = listing.data?.parent;
+  // The end of a long path is the part that matters.
+  const field = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => field.current?.scrollTo(field.current.scrollWidth, 0), [listing.data]);
   function open(folder: string) {
     setTyped(undefined);
     setPath(folder);
@@ -35,6 +38,7 @@ export function FolderBrowser({ start = "", onClose }: { start?: string; onClose
           />
           <input
             class="grow"
+            ref={field}
             aria-label="Folder path"
             autocapitalize="off"
             spellcheck={false}

@@ -8,6 +8,7 @@ import {
   type Conversation,
   compact,
   dollars,
+  Icon,
   Row,
   Section,
   Sheet,
@@ -92,10 +93,13 @@ export function Meter({ tab, conversation }: Props) {
         label={size ? `Context ${percent}% full` : "Context and usage"}
         onClick={show}
       >
-        <svg width="20" height="20" viewBox="0 0 20 20" aria-hidden="true">
-          <circle cx="10" cy="10" r="7.5" />
-          <circle cx="10" cy="10" r="7.5" pathLength="100" stroke-dasharray={`${percent} 100`} />
-        </svg>
+        {size === 0 && <Icon name="chart" />}
+        {size > 0 && (
+          <svg width="20" height="20" viewBox="0 0 20 20" aria-hidden="true">
+            <circle cx="10" cy="10" r="7.5" />
+            <circle cx="10" cy="10" r="7.5" pathLength="100" stroke-dasharray={`${percent} 100`} />
+          </svg>
+        )}
         {size > 0 && `${percent}%`}
       </Button>
       {open && <UsageSheet tab={tab} conversation={conversation} onClose={() => setOpen(false)} />}

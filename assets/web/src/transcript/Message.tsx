@@ -1,5 +1,5 @@
-import { useContext } from "preact/hooks";
-import { CopyButton, type Item, type Schema } from "../kit";
+import { useContext, useState } from "preact/hooks";
+import { Button, CopyButton, type Item, type Schema } from "../kit";
 import { Markdown } from "../markdown/Markdown";
 import { AttachmentView } from "./AttachmentView";
 import { Fold } from "./Fold";
@@ -9,6 +9,9 @@ import { Diffs, ShowAll } from "./Tool";
 /** More of a folded thought than its one line can show. */
 const GIST_LENGTH = 200;
 
+/** A pasted log should not bury the conversation around it. */
+const FOLDED_LENGTH = 1200;
+
 export function Bubble({
   message,
   tab,
@@ -16,6 +19,8 @@ export function Bubble({
   message: { text: string; attachments?: Schema["Attachment"][] | null };
   tab: string;
 }) {
+  const [unfolded, setUnfolded] = useState(false);
+  const folded = !unfolded && message.text.length > 1.5 * FOLDED_LENGTH;
   return (
     <>
       {!!message.attachments?.length && (
@@ -27,8 +32,13 @@ export function Bubble({
       )}
       {message.text && (
         <p class="bubble lines" dir="auto">
-          {message.text}
+          {folded ? `${message.text.slice(0, FOLDED_LENGTH)}…` : message.text}
         </p>
+      )}
+      {folded && (
+        <Button kind="ghost" onClick={() => setUnfolded(true)}>
+          Show the whole message
+        </Button>
       )}
     </>
   );

@@ -2,7 +2,7 @@ import "./request.css";
 import { useEffect, useState } from "preact/hooks";
 import { DiffView } from "../diff/DiffView";
 import { Exact } from "../diff/Exact";
-import { api, askText, Button, Icon, type Item, lazy, link, type Schema, type Tab } from "../kit";
+import { api, askText, Button, Icon, type Item, lazy, type Schema, type Tab } from "../kit";
 import { byItem } from "../tab/actions";
 import { Question } from "./Question";
 
@@ -109,17 +109,12 @@ export default function Request({ item, tab }: { item: Item; tab: Tab }) {
         {title}
       </p>
       <Asked item={item} dir={tab.dir} />
-      {item.clipped ? (
-        <Button kind="primary" href={link("tabs", tab.id)}>
-          Open to see all of it
-        </Button>
-      ) : (
-        <fieldset class="stack" disabled={!armed} aria-label="Your answer">
-          {item.kind === "approval" && <Approval item={item} answer={answer} />}
-          {item.kind === "plan" && <PlanReview answer={answer} />}
-          {item.kind === "question" && <Question item={item} answer={answer} />}
-        </fieldset>
-      )}
+
+      <fieldset class="stack" disabled={!armed} aria-label="Your answer">
+        {item.kind === "approval" && <Approval item={item} answer={answer} />}
+        {item.kind === "plan" && <PlanReview answer={answer} />}
+        {item.kind === "question" && <Question item={item} answer={answer} />}
+      </fieldset>
     </div>
   );
 }

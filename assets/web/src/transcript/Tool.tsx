@@ -21,7 +21,7 @@ import { Output, terminalLines } from "./Output";
 import { Place } from "./place";
 
 /** A card shows the end of the output, where the result is. */
-const CARD_LINES = 10;
+const CARD_LINES = 8;
 /** More output than this would freeze a phone, so the rest is a download. */
 const SHEET_CHARACTERS = 300_000;
 
@@ -103,14 +103,17 @@ function Status({ item: { status, exitCode } }: { item: Item }) {
   return status === "pending" ? <Badge>Waiting</Badge> : null;
 }
 
-function Details({ item }: { item: Item }) {
-  const lines = terminalLines(item.output ?? "");
+function Details({ item, children }: { item: Item; children?: ComponentChildren }) {
+  // What an edit that worked prints adds nothing to its diff.
+  const output = item.action === "edit" && item.diffs?.length && item.status === "done" ? "" : item.output;
+  const lines = terminalLines(output ?? "");
   const only = item.diffs?.length === 1 ? item.diffs[0] : undefined;
   return (
     <>
       {item.text && <p class="lines small">{item.text}</p>}
       {item.input && <pre class="output muted">{item.input}</pre>}
-      {item.output && <Output lines={lines.slice(-CARD_LINES)} />}
+      {children && <div class="entries">{children}</div>}
+      {output && <Output lines={lines.slice(-CARD_LINES)} />}
       {only ? <DiffLines diff={only} /> : <Diffs item={item} />}
       {item.note && <p class="muted small">{item.note}</p>}
       <ShowAll item={item} cut={lines.length > CARD_LINES} />
@@ -149,12 +152,7 @@ export function Tool({ item, children }: { item: Item; children?: ComponentChild
         </>
       }
     >
-      {hasDetails || children ? (
-        <>
-          {children && <div class="entries">{children}</div>}
-          <Details item={item} />
-        </>
-      ) : undefined}
+      {(hasDetails || children) && <Details item={item}>{children}</Details>}
     </Fold>
   );
 }

@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import type { ComponentChildren, CSSProperties } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Button, IconButton } from "./Button";
+import { closeOnSwipe } from "./swipe";
 import { dismiss, toasts } from "./toast";
 
 /** The open sheets, topmost last. A modal dialog makes the rest inert, so toasts are drawn inside it. */
@@ -49,12 +50,14 @@ export function Sheet({ title, onClose, footer, children, style, class: variant 
   const [self] = useState({});
   useLayoutEffect(() => {
     const element = dialog.current;
-    element?.showModal();
-    if (!element?.querySelector("[autofocus]")) element?.focus();
+    if (!element) return;
+    closeOnSwipe(element, () => element.close());
+    element.showModal();
+    if (!element.querySelector("[autofocus]")) element.focus();
     openSheets.value = [...openSheets.peek(), self];
     return () => {
       // Closing, unlike removal, hands the focus back to the opener.
-      element?.close();
+      element.close();
       openSheets.value = openSheets.peek().filter((sheet) => sheet !== self);
     };
   }, [self]);
