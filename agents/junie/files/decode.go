@@ -56,7 +56,7 @@ func (r *Reader) decode(s step) transcript.Item {
 
 // text returns the first of the fields that has text, with keys hidden.
 func (r *Reader) text(value gjson.Result, paths ...string) string {
-	return r.hide(firstText(value, paths...))
+	return r.hide(FirstText(value, paths...))
 }
 
 // keep returns a string for the state, which must not hold on to its chunk's memory.
@@ -75,7 +75,9 @@ func statusOf(body gjson.Result) transcript.Status {
 }
 
 func (r *Reader) prompt(s step) transcript.Item {
-	return transcript.Item{Kind: transcript.User, Text: r.text(s.body, "presentablePrompt", "prompt")}
+	item := transcript.Item{Kind: transcript.User, Text: r.text(s.body, "presentablePrompt", "prompt")}
+	r.attach(&item, s.body)
+	return item
 }
 
 func (r *Reader) reply(s step) transcript.Item {
@@ -162,7 +164,7 @@ func (r *Reader) delegate(s step) transcript.Item {
 }
 
 func questionText(body gjson.Result) string {
-	return cmp.Or(firstText(body, "request.question", "askRequest.question", "title"), "Choose an option")
+	return cmp.Or(FirstText(body, "request.question", "askRequest.question", "title"), "Choose an option")
 }
 
 func (r *Reader) question(s step) transcript.Item {
@@ -180,15 +182,15 @@ func (r *Reader) plan(s step) transcript.Item {
 	for _, section := range s.body.Get("sections").Array() {
 		fmt.Fprintf(&text, "## %s\n\n%s\n\n", section.Get("name").Str, section.Get("content").Str)
 	}
-	text.WriteString(checklist(append(s.body.Get("deliveryPlan").Array(), s.body.Get("items").Array()...)))
+	text.WriteString(Checklist(append(s.body.Get("deliveryPlan").Array(), s.body.Get("items").Array()...)))
 	if text.Len() == 0 {
 		return transcript.Item{}
 	}
 	return transcript.Item{Kind: transcript.Plan, Title: r.text(s.body, "name"), Text: r.hide(strings.TrimSpace(text.String()))}
 }
 
-// checklist writes a plan's steps as Markdown.
-func checklist(steps []gjson.Result) string {
+// Checklist writes a plan's steps as Markdown.
+func Checklist(steps []gjson.Result) string {
 	var text strings.Builder
 	for _, step := range steps {
 		mark := " "

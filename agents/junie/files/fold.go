@@ -28,6 +28,8 @@ type folding struct {
 	steps    []step
 	position map[string]int
 	spending []transcript.Spending
+	// inlined counts the bytes of output files that the chunk has taken in.
+	inlined int
 }
 
 func (r *Reader) fold(block string) Chunk {
@@ -50,11 +52,12 @@ func (r *Reader) fold(block string) Chunk {
 		case "AgentStateUpdatedEvent": // its blob holds the environment too
 		default:
 			if !copied {
+				event.line = f.withWholeOutput(event)
 				f.apply(event)
 			}
 			// A kind that is new to us may carry the environment as well.
 			if r.KeepRaw && !strings.Contains(line, `"env":`) {
-				raw.WriteString(line)
+				raw.WriteString(event.line)
 				raw.WriteByte('\n')
 			}
 		}
@@ -65,6 +68,7 @@ func (r *Reader) fold(block string) Chunk {
 			chunk.Items = append(chunk.Items, item)
 		}
 	}
+	chunk.Files, r.files = r.files, nil
 	return chunk
 }
 
@@ -115,7 +119,7 @@ func (f *folding) hold(event record) {
 		return
 	}
 	body := event.body()
-	id := firstText(body, "stepId", "requestId")
+	id := FirstText(body, "stepId", "requestId")
 	switch event.kind {
 	case "ResultBlockUpdatedEvent": // some one-shot logs have no other sign of the end
 		f.Task.Running = f.Task.Running && !gjson.Get(event.line, "completion").Exists()

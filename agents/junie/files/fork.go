@@ -13,39 +13,57 @@ import (
 func ForkPoint(ctx context.Context, parent, fork io.Reader) (int64, error) {
 	seed := maphash.MakeSeed()
 	inParent := map[uint64]struct{}{}
-	if err := eachIdentity(ctx, parent, func(identity string, _ int) bool {
-		inParent[maphash.String(seed, identity)] = struct{}{}
+	if _, err := lengthWhile(ctx, parent, func(event record) bool {
+		inParent[maphash.String(seed, identityOf(event))] = struct{}{}
 		return true
 	}); err != nil {
 		return 0, err
 	}
-	var offset int64
-	err := eachIdentity(ctx, fork, func(identity string, size int) bool {
+	return lengthWhile(ctx, fork, func(event record) bool {
+		identity := identityOf(event)
 		_, copied := inParent[maphash.String(seed, identity)]
-		if copied = copied || identity == ""; copied {
-			offset += int64(size)
-		}
-		return copied
+		return copied || identity == ""
 	})
+}
+
+// MigrationPoint returns the offset at which a log stops repeating the turns that began with these prompts.
+func MigrationPoint(ctx context.Context, prompts []string, log io.Reader) (int64, error) {
+	repeated := 0
+	offset, err := lengthWhile(ctx, log, func(event record) bool {
+		if event.kind != "UserPromptEvent" {
+			return true
+		}
+		prompt := strings.TrimSpace(FirstText(event.body(), "presentablePrompt", "prompt"))
+		if repeated == len(prompts) || prompt != strings.TrimSpace(prompts[repeated]) {
+			return false
+		}
+		repeated++
+		return true
+	})
+	if repeated == 0 {
+		return 0, err
+	}
 	return offset, err
 }
 
-// eachIdentity visits each line with what tells it from the lines of other work, or with "".
-func eachIdentity(ctx context.Context, log io.Reader, visit func(identity string, size int) (more bool)) error {
-	err := eachBlock(ctx, log, func(block string) error {
+// lengthWhile returns how many bytes of a log come before the first record that fails a test.
+func lengthWhile(ctx context.Context, log io.Reader, test func(record) bool) (length int64, err error) {
+	err = eachBlock(ctx, log, func(block string) error {
 		for line := range strings.Lines(block) {
-			if !visit(identityOf(parseRecord(trimLine(line))), len(line)) {
+			if !test(parseRecord(trimLine(line))) {
 				return io.EOF
 			}
+			length += int64(len(line))
 		}
 		return nil
 	})
 	if errors.Is(err, io.EOF) {
-		return nil
+		err = nil
 	}
-	return err
+	return length, err
 }
 
+// identityOf returns what tells a record from those of other work, or "".
 func identityOf(event record) string {
 	switch {
 	case event.kind == "LlmResponseMetadataEvent":
@@ -53,7 +71,7 @@ func identityOf(event record) string {
 	case event.kind == "TaskStartedEvent":
 		return event.body().Get("taskId").Str
 	case decoderOf(event.kind) != nil:
-		return firstText(event.body(), "stepId", "requestId")
+		return FirstText(event.body(), "stepId", "requestId")
 	}
 	return ""
 }

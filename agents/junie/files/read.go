@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -69,6 +70,8 @@ type Chunk struct {
 	Spending []transcript.Spending
 	// Raw is the stretch's lines, less the bad ones and those that hold the environment.
 	Raw string
+	// Files are the content of the items' attachments.
+	Files []File
 }
 
 // Reader folds a session's event log into transcript items. The zero value reads a log
@@ -78,12 +81,17 @@ type Reader struct {
 	State
 	// Mask hides keys in text. Optional: keys seen in the log's own environment records are always hidden.
 	Mask func(string) string
-	// KeepRaw asks for Chunk.Raw.
+	// KeepRaw asks for Chunk.Raw and Chunk.Files.
 	KeepRaw bool
 	// Copied is the offset before which lines are another session's, and count for nothing here.
 	Copied int64
+	// SpendUntil, if set, is the time after which usage is counted elsewhere.
+	SpendUntil int64
+	// Folder, if set, is the session's folder, which holds the outputs that are too long for the log.
+	Folder string
 
 	secrets secrets
+	files   []File
 }
 
 // ReadFile folds the log at path from r.Offset to its end.
@@ -96,6 +104,7 @@ func (r *Reader) ReadFile(ctx context.Context, path string, each func(Chunk) err
 	if _, err := file.Seek(r.Offset, io.SeekStart); err != nil {
 		return err
 	}
+	r.Folder = filepath.Dir(path)
 	return r.Read(ctx, file, each)
 }
 

@@ -89,3 +89,37 @@ func (r *Reader) hide(text string) string {
 	}
 	return text
 }
+
+// WithoutEnvironment returns a JSON document less every member, at any depth, that is named like
+// an environment. It returns "" for anything that is not JSON.
+func WithoutEnvironment(document string) string {
+	if !gjson.Valid(document) {
+		return ""
+	}
+	var kept strings.Builder
+	copyWithoutEnvironment(&kept, gjson.Parse(document))
+	return kept.String()
+}
+
+func copyWithoutEnvironment(kept *strings.Builder, value gjson.Result) {
+	if value.Type != gjson.JSON || !strings.Contains(value.Raw, `"env`) && !strings.Contains(value.Raw, `Env`) {
+		kept.WriteString(value.Raw)
+		return
+	}
+	brackets, separator := "[]", ""
+	if value.IsObject() {
+		brackets = "{}"
+	}
+	kept.WriteByte(brackets[0])
+	value.ForEach(func(key, inner gjson.Result) bool {
+		if !strings.HasPrefix(key.Str, "env") && !strings.Contains(key.Str, "Env") {
+			kept.WriteString(separator)
+			if separator = ","; value.IsObject() {
+				kept.WriteString(key.Raw + ":")
+			}
+			copyWithoutEnvironment(kept, inner)
+		}
+		return true
+	})
+	kept.WriteByte(brackets[1])
+}

@@ -100,7 +100,7 @@ func describe(home, id string, index map[string]gjson.Result) (Session, bool) {
 		Dir:        entry.Get("projectDir").Str,
 		CreatedAt:  entry.Get("createdAt").Int(),
 		UpdatedAt:  cmp.Or(entry.Get("updatedAt").Int(), log.ModTime().UnixMilli()),
-		ForkedFrom: firstText(metadata, "forkedFrom", "forkedFrom.sessionId", "forkedFrom.id"),
+		ForkedFrom: FirstText(metadata, "forkedFrom", "forkedFrom.sessionId", "forkedFrom.id"),
 		Log:        log,
 	}, true
 }
@@ -118,8 +118,8 @@ func readSmall(path string) gjson.Result {
 	return gjson.Parse(text)
 }
 
-// firstText returns the first of the fields that is a string with something in it.
-func firstText(value gjson.Result, paths ...string) string {
+// FirstText returns the first of the fields that is a string with something in it.
+func FirstText(value gjson.Result, paths ...string) string {
 	for _, path := range paths {
 		if text := value.Get(path).Str; text != "" {
 			return text

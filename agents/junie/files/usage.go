@@ -14,6 +14,9 @@ const spendingMillis = int64(15 * time.Minute / time.Millisecond)
 
 func (f *folding) spend(event record) {
 	body, at := event.body(), f.touch(event)
+	if f.SpendUntil > 0 && at > f.SpendUntil {
+		return
+	}
 	for _, entry := range body.Get("modelUsage").Array() {
 		model, usage := ParseUsage(entry)
 		f.ModelCalls++

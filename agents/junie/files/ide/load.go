@@ -1,0 +1,150 @@
+package ide
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+
+	"reins/agents/junie/files"
+	"reins/internal/textfile"
+)
+
+// maxFileBytes bounds memory: each file, and each line of an events file, is read whole.
+const maxFileBytes = 32 << 20
+
+// Records is a chain's files, less the environment and what only repeats other files.
+type Records struct {
+	Chain json.RawMessage `json:"chain,omitempty"`
+	Tasks []Task          `json:"tasks"`
+	// Problems name the files that could not be read.
+	Problems []string `json:"-"`
+}
+
+// Task is the files of one turn.
+type Task struct {
+	Task json.RawMessage `json:"task,omitempty"`
+	// Steps are from the task's artifact folder; Notes are the newer, shorter step records.
+	Steps []json.RawMessage `json:"steps,omitempty"`
+	Notes []json.RawMessage `json:"notes,omitempty"`
+	// Responses are the model's answers in the events file; State is the last agent state there.
+	Responses []json.RawMessage `json:"responses,omitempty"`
+	State     json.RawMessage   `json:"state,omitempty"`
+}
+
+type loader struct {
+	Records
+	mask func(string) string
+}
+
+// Load reads a chain's files, passing their text through mask.
+func Load(chain Chain, mask func(string) string) Records {
+	l := loader{mask: mask}
+	l.Chain = l.read(chain.TaskFolder() + ".json")
+	for _, path := range numbered(glob(chain.TaskFolder(), "task-*.json")) {
+		task := Task{Task: l.read(path), Notes: l.readAll(glob(strings.TrimSuffix(path, ".json"), "steps/step-*.json"))}
+		if task.Task == nil {
+			continue
+		}
+		if artifacts := gjson.GetBytes(task.Task, "artifactPath").Str; filepath.IsLocal(artifacts) {
+			task.Steps = l.readAll(slices.DeleteFunc(glob(filepath.Join(chain.Store, artifacts), "step_*"), func(path string) bool {
+				name := filepath.Base(path)
+				return !strings.Contains(name, "swe_next") && !strings.Contains(name, "chat_next") && !strings.Contains(name, "junie_single_step_")
+			}))
+			l.readEvents(filepath.Join(chain.Store, "events", artifacts+"-events.jsonl"), &task)
+		}
+		l.Tasks = append(l.Tasks, task)
+	}
+	if len(l.Tasks) == 0 {
+		for _, path := range numbered(glob(chain.Store, "events/*-events.jsonl")) {
+			if name := filepath.Base(path); name == chain.ID+"-events.jsonl" || strings.HasPrefix(name, chain.ID+" ") {
+				l.Tasks = append(l.Tasks, Task{})
+				l.readEvents(path, &l.Tasks[len(l.Tasks)-1])
+			}
+		}
+	}
+	return l.Records
+}
+
+// numbered sorts paths that differ in a number, so that 10 follows 9.
+func numbered(paths []string) []string {
+	number := func(path string) (n int) {
+		words := strings.Fields(filepath.Base(path)) // an events file's number follows a UUID and a space
+		_, _ = fmt.Sscanf(strings.TrimLeftFunc(words[len(words)-1], func(r rune) bool { return !unicode.IsDigit(r) }), "%d", &n)
+		return n
+	}
+	slices.SortStableFunc(paths, func(a, b string) int { return cmp.Compare(number(a), number(b)) })
+	return paths
+}
+
+func (l *loader) clean(document string) json.RawMessage {
+	// These repeat the earlier tasks, each with the ones before it.
+	for _, repeat := range []string{"previousTasksInfo", "finalAgentState.issue.previousTasksInfo", "event.state.issue.previousTasksInfo"} {
+		document, _ = sjson.Delete(document, repeat) // the paths are well formed
+	}
+	if document = l.mask(files.WithoutEnvironment(document)); !gjson.Valid(document) {
+		return nil
+	}
+	return json.RawMessage(document)
+}
+
+func (l *loader) read(path string) json.RawMessage {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil || !info.Mode().IsRegular() || info.Size() > maxFileBytes {
+		l.Problems = append(l.Problems, fmt.Sprintf("%s is not a readable file of at most %d MiB", path, maxFileBytes>>20))
+		return nil
+	}
+	data, err := os.ReadFile(path)
+	document := l.clean(strings.TrimPrefix(string(data), textfile.BOM))
+	if err != nil || document == nil {
+		l.Problems = append(l.Problems, path+" is damaged or still being written")
+	}
+	return document
+}
+
+func (l *loader) readAll(paths []string) (documents []json.RawMessage) {
+	for _, path := range numbered(paths) {
+		if document := l.read(path); document != nil {
+			documents = append(documents, document)
+		}
+	}
+	return documents
+}
+
+// readEvents keeps little of an events file: most of it is the whole prompt, again for each request.
+func (l *loader) readEvents(path string, task *Task) {
+	file, err := os.Open(path)
+	if err != nil {
+		return
+	}
+	defer func() { _ = file.Close() }()
+	lines, state := bufio.NewScanner(file), ""
+	lines.Buffer(nil, maxFileBytes)
+	for lines.Scan() {
+		switch gjson.GetBytes(lines.Bytes(), "event.type").Str {
+		case "LlmResponseEvent":
+			if response := l.clean(strings.TrimPrefix(lines.Text(), textfile.BOM)); response != nil {
+				task.Responses = append(task.Responses, response)
+			}
+		case "AgentStateUpdatedEvent":
+			state = lines.Text()
+		}
+	}
+	if err := lines.Err(); err != nil {
+		l.Problems = append(l.Problems, fmt.Sprintf("%s cannot be read to its end: %v", path, err))
+	}
+	task.State = l.clean(state)
+}

@@ -1,0 +1,140 @@
+package transcript
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"slices"
+
+	"reins/internal/store"
+)
+
+const (
+	// keyBits is how much of a search row's id is its item's key. The schema has the same number.
+	keyBits = 36
+	// indexBytes bounds one transaction of IndexTabs, so that streaming tabs never wait long to write.
+	indexBytes = 256 << 10
+)
+
+// Documents are the searchable texts of one conversation, by item id. The title's id is empty.
+type Documents struct {
+	Conversation string
+	Texts        map[string]string
+}
+
+// Documents prepares the batch for Index. It needs no database, so it can run beside the writer.
+func (b Batch) Documents() Documents {
+	texts := make(map[string]string, len(b.Items)+1)
+	texts[""] = indexTerms(b.Conversation.Title + "\n" + b.Conversation.Dir)
+	for _, item := range b.Items {
+		if item.Status == removed {
+			item = Item{ID: item.ID}
+		}
+		texts[item.ID] = indexTerms(item.searchText())
+	}
+	return Documents{b.Conversation.ID, texts}
+}
+
+type searchRow struct {
+	id   int64
+	text string
+}
+
+// Index makes saved items searchable. Call it last in a transaction, and once: FTS5 writes out
+// a segment whenever another statement intervenes or row ids go backwards.
+func Index(ctx context.Context, tx *sql.Tx, all ...Documents) error {
+	var rows []searchRow
+	for _, documents := range all {
+		found, err := documents.rows(ctx, tx)
+		if err != nil {
+			return err
+		}
+		rows = append(rows, found...)
+	}
+	slices.SortStableFunc(rows, func(a, b searchRow) int { return cmp.Compare(a.id, b.id) })
+	return execEach(ctx, tx, len(rows), func(i int) ([]any, error) { return []any{rows[i].id, rows[i].text}, nil },
+		"INSERT OR REPLACE INTO search (rowid, text) VALUES (?, ?)")
+}
+
+func (d Documents) rows(ctx context.Context, tx *sql.Tx) ([]searchRow, error) {
+	if _, err := tx.ExecContext(ctx, "INSERT OR IGNORE INTO search_ranges (conversation) SELECT id FROM conversations WHERE id = ?", d.Conversation); err != nil {
+		return nil, err
+	}
+	ids := make([]string, 0, len(d.Texts))
+	for id := range d.Texts {
+		ids = append(ids, id)
+	}
+	list, err := json.Marshal(ids)
+	if err != nil {
+		return nil, err
+	}
+	keys, err := tx.QueryContext(ctx, `SELECT wanted.key, (number << ?3) + coalesce(items.key, 0)
+		FROM search_ranges, json_each(?2) AS wanted LEFT JOIN items ON items.conversation = ?1 AND items.id = wanted.value
+		WHERE search_ranges.conversation = ?1 AND (items.key IS NOT NULL OR wanted.value = '')`, d.Conversation, string(list), keyBits)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = keys.Close() }()
+	rows := make([]searchRow, 0, len(ids))
+	for keys.Next() {
+		var at, id int64
+		if err := keys.Scan(&at, &id); err != nil {
+			return nil, err
+		}
+		rows = append(rows, searchRow{id, d.Texts[ids[at]]})
+	}
+	return rows, keys.Err()
+}
+
+// staleTab is a tab with the points up to which it is indexed, and those it has reached.
+type staleTab struct {
+	head                     Conversation
+	rev, seq, nowRev, nowSeq int64
+}
+
+// IndexTabs brings the index up to date with the finished items of every tab. It runs before
+// a search and at no other time, so streaming never pays for the index.
+func IndexTabs(ctx context.Context, db *store.DB) error {
+	stale, err := store.Query(ctx, db, func(rows *sql.Rows) (t staleTab, err error) {
+		err = rows.Scan(&t.head.ID, &t.head.Title, &t.head.Dir, &t.rev, &t.seq, &t.nowRev, &t.nowSeq)
+		return t, err
+	}, `SELECT c.id, c.title, c.dir, coalesce(r.rev, 0), coalesce(r.seq, 0),
+			(SELECT coalesce(max(rev), 0) FROM items WHERE conversation = c.id AND rev > 0) AS now_rev,
+			(SELECT coalesce(max(seq), 0) FROM items WHERE conversation = c.id) AS now_seq
+		FROM conversations c LEFT JOIN search_ranges r ON r.conversation = c.id
+		WHERE c.source = ? AND (r.title IS NOT c.title OR now_rev > r.rev OR now_seq > r.seq)`, SourceTab)
+	for _, tab := range stale {
+		if err == nil {
+			err = tab.index(ctx, db)
+		}
+	}
+	return err
+}
+
+func (t staleTab) index(ctx context.Context, db *store.DB) error {
+	for after, more := int64(0), true; more; {
+		batch, size := Batch{Conversation: t.head}, 0
+		// An adopted or copied item has a position but no revision.
+		if err := store.Each(ctx, db, func(rows *sql.Rows) (bool, error) {
+			item, bytes, err := scanItem(rows)
+			batch.Items, size, after = append(batch.Items, item), size+bytes, item.Seq
+			return size < indexBytes, err
+		}, `SELECT coalesce(whole, preview) FROM items WHERE conversation = ?1 AND (rev > ?2 OR seq > ?3) AND seq > ?4
+			AND status NOT IN ('pending', 'running') ORDER BY seq`, t.head.ID, t.rev, t.seq, after); err != nil {
+			return err
+		}
+		documents := batch.Documents()
+		more = size >= indexBytes
+		if err := db.Write(ctx, func(tx *sql.Tx) error {
+			if err := Index(ctx, tx, documents); err != nil || more {
+				return err
+			}
+			_, err := tx.ExecContext(ctx, "UPDATE search_ranges SET rev = ?, seq = ?, title = ? WHERE conversation = ?", t.nowRev, t.nowSeq, t.head.Title, t.head.ID)
+			return err
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
