@@ -36,7 +36,7 @@ type Hit struct {
 	Item    string `json:"item"`
 	Seq     int64  `json:"seq"`
 	Kind    Kind   `json:"kind"`
-	Snippet []Span `json:"snippet" nullable:"false"`
+	Snippet []Span `json:"snippet"`
 }
 
 // Span is a piece of a snippet.

@@ -31,6 +31,9 @@ type Session struct {
 // LogPath returns the path of a session's event log.
 func LogPath(home, id string) string { return filepath.Join(home, "sessions", id, "events.jsonl") }
 
+// Folder returns the session's folder.
+func (s Session) Folder() string { return filepath.Dir(LogPath(s.Home, s.ID)) }
+
 // Sessions lists a home's sessions, newest first, without opening their logs. It also
 // returns the folders that have no log, which Junie leaves when it is never prompted.
 func Sessions(home string) (sessions []Session, unprompted []string, err error) {

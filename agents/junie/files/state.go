@@ -22,9 +22,7 @@ type Call struct {
 }
 
 // StatePath returns the path of a session's saved state.
-func (s Session) StatePath() string {
-	return filepath.Join(s.Home, "sessions", s.ID, "state.json")
-}
+func (s Session) StatePath() string { return filepath.Join(s.Folder(), "state.json") }
 
 // SavedCalls returns the tool calls that a session's saved state still has, and nothing else of
 // it: the state also holds the environment, in places that are not documented.

@@ -44,3 +44,5 @@ CREATE TABLE memory_versions (
     text    TEXT
 ) STRICT;
 CREATE INDEX memory_versions_by_path ON memory_versions (path, id);
+
+CREATE INDEX tab_sessions_by_tab ON tab_sessions (conversation);

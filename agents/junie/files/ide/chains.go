@@ -115,3 +115,15 @@ func javaHash(text string) (hash uint32) {
 	}
 	return hash
 }
+
+// Folders returns the folders below a root in which a new project, chain or task shows, existing or not.
+func Folders(root string) []string {
+	folders := append(glob(root, "*/projects"), root)
+	for _, project := range glob(root, "*/projects/*/matterhorn") {
+		folders = append(folders, filepath.Join(project, ".matterhorn"))
+	}
+	for _, store := range Stores(root) {
+		folders = append(folders, filepath.Join(store, "issues"), filepath.Join(store, "events"))
+	}
+	return folders
+}

@@ -1,0 +1,158 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+
+	"reins/agents/junie/files"
+	"reins/agents/junie/files/ide"
+	"reins/internal/api"
+	"reins/internal/transcript"
+)
+
+// maxTitleBytes keeps a prompt that stands in for a title to about a line.
+const maxTitleBytes = 100
+
+// conversion turns one unit into changes.
+type conversion struct {
+	*importer
+	*unit
+	head transcript.Conversation
+	// before is the position that the last import left; now is the one being reached.
+	before, now position
+	// log is the session's own file, or nil where the raw copy stands in for it.
+	log    *os.File
+	reader files.Reader
+	// next is the change being put together.
+	next    *change
+	prompts []string
+	grew    bool
+}
+
+// one imports a unit, and reports whether that gave the conversation anything.
+func (i *importer) one(ctx context.Context, u *unit) (grew bool, err error) {
+	c := &conversion{importer: i, unit: u, head: transcript.Conversation{ID: u.id, Source: api.SourceCLI, Agent: "junie"}, next: &change{}}
+	_, known := i.stamps[u.id]
+	if known {
+		if c.head, c.before, err = i.find(ctx, u.id); err != nil {
+			return false, err
+		}
+	}
+	if u.session != nil {
+		if c.log, err = os.Open(u.path()); err != nil {
+			return false, err
+		}
+		defer func() { _ = c.log.Close() }()
+	}
+	restart, err := c.mustRestart()
+	if err != nil {
+		return false, err
+	}
+	if c.now = c.before; restart || !known {
+		c.now = position{Home: c.before.Home, Parent: cmp.Or(u.parent, c.before.Parent)}
+		c.next.clear, c.next.clearLog = known, c.log != nil
+	}
+	if err := c.readChain(ctx, restart || !known); err != nil {
+		return false, err
+	}
+	if err := c.readLog(ctx); err != nil {
+		return false, err
+	}
+	if err := c.readCalls(ctx); err != nil {
+		c.skip(c.path(), err.Error())
+	}
+	c.now.Partial, c.next.stamp = false, u.stamp()
+	return c.grew, c.send(ctx)
+}
+
+// mustRestart reports whether the conversation has to be made again rather than added to.
+func (c *conversion) mustRestart() (bool, error) {
+	restart := c.reread || c.before.Partial || c.parent != "" && c.parent != c.before.Parent ||
+		c.chain != nil && c.chain.Stamp != c.before.ChainStamp
+	if c.log == nil {
+		return restart, nil
+	}
+	head, tail := marks(c.log, c.before.Offset)
+	if size := c.session.Log.Size(); size < c.before.Offset && (size < markBytes || head == c.before.Head) {
+		if !restart {
+			return false, errors.New("the log is shorter than when it was imported; the archive keeps the longer one")
+		}
+		c.log, c.session = nil, nil
+		return true, nil
+	}
+	return restart || head != c.before.Head || tail != c.before.Tail, nil
+}
+
+// readChain reads the IDE's turns, which a restart adds again and which otherwise only say where the log's own begin.
+func (c *conversion) readChain(ctx context.Context, restart bool) error {
+	if !strings.HasPrefix(c.id, chainPrefix) || !restart && c.now.Offset > c.now.Copied {
+		return nil
+	}
+	var records ide.Records
+	if restart && c.chain != nil {
+		records = ide.Load(*c.chain, c.mask)
+		for _, problem := range records.Problems {
+			c.skip(c.chain.TaskFolder(), problem)
+		}
+		if len(records.Problems) > 0 && c.before.ChainStamp != "" {
+			return errors.New("part of it cannot be read now; the archive keeps what it had")
+		}
+		if err := c.raw.keepJSON(c.next, rawChain, records); err != nil {
+			return err
+		}
+		c.now.ChainStamp, c.head.Dir = c.chain.Stamp, c.chain.Project(c.dirs)
+	} else if err := c.raw.loadJSON(ctx, c.id, rawChain, &records); err != nil {
+		return err
+	}
+	chain := records.Fold()
+	if c.prompts = chain.Prompts; !restart {
+		return nil
+	}
+	c.head.Source, c.head.SessionID = api.SourceIDE, cmp.Or(c.head.SessionID, strings.TrimPrefix(c.id, chainPrefix))
+	c.now.ChainStamp = cmp.Or(c.now.ChainStamp, c.before.ChainStamp)
+	c.now.State = files.State{Seq: int64(len(chain.Items)), Title: chain.Title, StartedAt: chain.CreatedAt, UpdatedAt: chain.UpdatedAt, Facts: chain.Facts}
+	c.add(chain.Items, chain.Spending)
+	return nil
+}
+
+func (c *conversion) add(items []transcript.Item, spending []transcript.Spending) {
+	c.next.Items, c.next.Spending = append(c.next.Items, items...), append(c.next.Spending, spending...)
+	c.grew = c.grew || len(items)+len(spending) > 0
+	if first := slices.IndexFunc(items, func(item transcript.Item) bool { return item.Kind == transcript.User }); first >= 0 && c.head.Title == "" {
+		c.head.Title = transcript.Head(strings.Join(strings.Fields(items[first].Text), " "), maxTitleBytes)
+	}
+}
+
+// send hands the pending change to the writer, with the conversation as it now stands.
+func (c *conversion) send(ctx context.Context) (err error) {
+	indexed := files.Session{}
+	if c.session != nil {
+		indexed = *c.session
+	}
+	if c.now.Renamed || c.head.Source == api.SourceIDE {
+		indexed.Title = cmp.Or(c.now.Title, indexed.Title)
+	}
+	if c.session == nil && c.chain == nil { // the index that named it is not in the raw copy
+		indexed.Title = c.head.Title
+	}
+	c.head.Title, c.head.Dir = cmp.Or(c.mask(indexed.Title), c.now.Title, c.head.Title), cmp.Or(c.head.Dir, c.now.Dir)
+	c.head.CreatedAt = cmp.Or(c.now.StartedAt, indexed.CreatedAt, c.changedAt())
+	c.head.UpdatedAt = cmp.Or(c.now.UpdatedAt, c.changedAt())
+	if c.head.State, err = json.Marshal(c.now); err != nil {
+		return err
+	}
+	c.next.Conversation = c.head
+	c.next.documents = c.next.Documents()
+	select {
+	case c.changes <- c.next:
+		c.next = &change{}
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

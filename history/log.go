@@ -1,0 +1,96 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+
+	"reins/agents/junie/files"
+)
+
+// openLog reads the unit's log from its start.
+func (c *conversion) openLog(ctx context.Context) io.Reader {
+	if c.log == nil {
+		return c.raw.open(ctx, c.id, rawLog)
+	}
+	return io.NewSectionReader(c.log, 0, c.session.Log.Size())
+}
+
+// copiedPart returns the length of the part of the log that belongs to another conversation or to the chain.
+func (c *conversion) copiedPart(ctx context.Context) (int64, error) {
+	switch {
+	case c.now.Offset > c.now.Copied:
+		return c.now.Copied, nil
+	case len(c.prompts) > 0:
+		return files.MigrationPoint(ctx, c.prompts, c.openLog(ctx))
+	case c.now.Parent == "":
+		return 0, nil
+	}
+	if parent := c.sessions[c.now.Parent]; parent != nil {
+		if file, err := os.Open(files.LogPath(parent.Home, parent.ID)); err == nil {
+			defer func() { _ = file.Close() }()
+			return files.ForkPoint(ctx, file, c.openLog(ctx))
+		}
+	}
+	return files.ForkPoint(ctx, c.raw.open(ctx, c.now.Parent, rawLog), c.openLog(ctx))
+}
+
+func (c *conversion) readLog(ctx context.Context) error {
+	if c.log == nil && (c.before.Home == "" || !c.next.clear) {
+		return nil
+	}
+	copied, err := c.copiedPart(ctx)
+	if err != nil {
+		return err
+	}
+	c.reader = files.Reader{State: c.now.State, Mask: c.mask, KeepRaw: true, Copied: copied}
+	reader := &c.reader
+	log := c.openLog(ctx)
+	if c.log != nil {
+		c.takeSession()
+		reader.Folder = c.session.Folder()
+		log = io.NewSectionReader(c.log, reader.Offset, c.session.Log.Size()-reader.Offset)
+	}
+	reader.SpendUntil = c.adopted[c.head.SessionID]
+	c.reach("")
+	err = reader.Read(ctx, log, func(chunk files.Chunk) error {
+		c.now.State, c.now.Copied = reader.State, copied
+		c.add(chunk.Items, chunk.Spending)
+		c.next.files = append(c.next.files, chunk.Files...)
+		c.reach(chunk.Raw)
+		c.advance(reader.Offset)
+		if c.log != nil && reader.Offset == c.session.Log.Size() {
+			return nil // the last chunk goes with the stamp
+		}
+		return c.send(ctx)
+	})
+	if bad := c.now.BadLines - c.before.BadLines; bad > 0 {
+		c.skip(c.path(), fmt.Sprintf("%d of its lines are not JSON records; the rest was imported", bad))
+	}
+	if err == nil && c.log != nil && c.now.Offset < c.session.Log.Size() {
+		c.skip(c.path(), "its last line is cut short, and will be imported once Junie has finished it")
+	}
+	return err
+}
+
+func (c *conversion) takeSession() {
+	if _, alone := c.stamps[c.session.ID]; alone && c.session.ID != c.id {
+		c.next.absorbs = c.session.ID
+	}
+	c.now.Home, c.head.SessionID, c.head.Dir = c.session.Home, c.session.ID, cmp.Or(c.session.Dir, c.head.Dir)
+}
+
+// reach records that the log has been read up to the present offset.
+func (c *conversion) reach(raw string) {
+	if c.log == nil { // offsets in the raw copy mean nothing in the file, should that come back
+		c.now.Offset, c.now.Copied, c.now.BadLines = c.before.Offset, c.before.Copied, c.before.BadLines
+		c.now.Head, c.now.Tail, c.now.Partial = c.before.Head, c.before.Tail, true
+		return
+	}
+	c.now.Head, c.now.Tail = marks(c.log, c.now.Offset)
+	if raw != "" {
+		c.raw.keep(c.next, rawLog, []byte(raw))
+	}
+}

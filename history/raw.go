@@ -1,0 +1,91 @@
+package history
+
+import (
+	"bytes"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"io"
+
+	"github.com/klauspost/compress/zstd"
+
+	"reins/internal/store"
+)
+
+// The names of a conversation's raw copies. The log grows by frames; the others are replaced whole.
+const (
+	rawLog   = "log"
+	rawChain = "chain"
+	rawCalls = "calls"
+)
+
+// rawStore compresses and reads back raw copies. It lives only as long as an import, for its buffers' sake.
+type rawStore struct {
+	db      *store.DB
+	encoder *zstd.Encoder
+	decoder *zstd.Decoder
+}
+
+type rawFrame struct {
+	name string
+	data []byte
+}
+
+func newRawStore(db *store.DB) (*rawStore, error) {
+	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<20))
+	if err != nil {
+		return nil, err
+	}
+	decoder, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1))
+	return &rawStore{db, encoder, decoder}, err
+}
+
+func (r *rawStore) close() { r.decoder.Close() }
+
+func (r *rawStore) keep(c *change, name string, data []byte) {
+	const usualRatio = 8
+	c.raw = append(c.raw, rawFrame{name, r.encoder.EncodeAll(data, make([]byte, 0, len(data)/usualRatio))})
+}
+
+func (r *rawStore) keepJSON(c *change, name string, value any) error {
+	data, err := json.Marshal(value)
+	r.keep(c, name, data)
+	return err
+}
+
+// loadJSON leaves value as it is if there is no such copy.
+func (r *rawStore) loadJSON(ctx context.Context, conversation, name string, value any) error {
+	if err := json.NewDecoder(r.open(ctx, conversation, name)).Decode(value); !errors.Is(err, io.EOF) {
+		return err
+	}
+	return nil
+}
+
+// open reads a copy a frame at a time, holding no connection in between.
+func (r *rawStore) open(ctx context.Context, conversation, name string) io.Reader {
+	var key int64
+	var frame bytes.Reader
+	return readerFunc(func(into []byte) (int, error) {
+		for frame.Len() == 0 {
+			var data []byte
+			err := r.db.Read.QueryRowContext(ctx, "SELECT key, data FROM raw_copies WHERE conversation = ? AND name = ? AND key > ? ORDER BY key LIMIT 1",
+				conversation, name, key).Scan(&key, &data)
+			if errors.Is(err, sql.ErrNoRows) {
+				return 0, io.EOF
+			}
+			if err == nil {
+				data, err = r.decoder.DecodeAll(data, nil)
+			}
+			if err != nil {
+				return 0, err
+			}
+			frame.Reset(data)
+		}
+		return frame.Read(into)
+	})
+}
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(into []byte) (int, error) { return f(into) }

@@ -1,0 +1,126 @@
+package history
+
+import (
+	"context"
+	"database/sql"
+	"os"
+	"path/filepath"
+
+	"reins/agents/junie/files"
+	"reins/internal/transcript"
+)
+
+// A transaction takes several changes, since each commit costs the search index a segment. The limits
+// keep one to a few tens of milliseconds, which is how long a streaming tab may have to wait to write.
+const groupItems, groupChanges, groupBytes = 500, 32, 4 << 20
+
+// change is what one chunk of a unit writes. It is stored whole or not at all.
+type change struct {
+	transcript.Batch
+	documents transcript.Documents
+	// clear drops what the conversation held before; clearLog drops its raw log too.
+	clear, clearLog bool
+	// absorbs names a session that was imported by itself before its chain was found.
+	absorbs string
+	raw     []rawFrame
+	files   []files.File
+	// calls come with the first of the positions that are set aside for them.
+	calls   []files.Call
+	callSeq int64
+	// stamp is empty until the unit's last change.
+	stamp string
+}
+
+func (c *change) weight() (bytes int) {
+	for _, item := range c.Items {
+		bytes += len(item.Text) + len(item.Output) + len(c.documents.Texts[item.ID])
+	}
+	for _, frame := range c.raw {
+		bytes += len(frame.data)
+	}
+	for _, file := range c.files {
+		bytes += len(file.Data)
+	}
+	return bytes
+}
+
+func (a *Archive) write(ctx context.Context, changes <-chan *change) error {
+	var group []*change
+	var items, bytes int
+	for next := range changes {
+		group, items, bytes = append(group, next), items+len(next.Items), bytes+next.weight()
+		if items >= groupItems || len(group) >= groupChanges || bytes >= groupBytes {
+			if err := a.commit(ctx, group); err != nil {
+				return err
+			}
+			group, items, bytes = nil, 0, 0
+		}
+	}
+	return a.commit(ctx, group)
+}
+
+func (a *Archive) commit(ctx context.Context, group []*change) error {
+	return a.DB.Write(ctx, func(tx *sql.Tx) error {
+		var documents []transcript.Documents
+		for _, c := range group {
+			var deleted bool // while it was being read
+			if err := tx.QueryRowContext(ctx, "SELECT count(*) FROM deleted_conversations WHERE id = ?", c.Conversation.ID).Scan(&deleted); err != nil {
+				return err
+			}
+			if deleted {
+				continue
+			}
+			if err := a.saveFiles(c); err != nil {
+				return err
+			}
+			if err := c.save(ctx, tx); err != nil {
+				return err
+			}
+			documents = append(documents, c.documents)
+		}
+		return transcript.Index(ctx, tx, documents...)
+	})
+}
+
+func (a *Archive) saveFiles(c *change) error {
+	for _, file := range c.files {
+		folder := filepath.Join(a.Attachments, c.Conversation.ID, file.ID)
+		if _, err := os.Stat(folder); err == nil {
+			continue // the id is a hash of the content
+		}
+		if err := os.MkdirAll(folder, 0o700); err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(folder, file.Name), file.Data, 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *change) save(ctx context.Context, tx *sql.Tx) (err error) {
+	id := c.Conversation.ID
+	exec := func(when bool, statement string, args ...any) {
+		if when && err == nil {
+			_, err = tx.ExecContext(ctx, statement, args...)
+		}
+	}
+	exec(c.absorbs != "", "DELETE FROM conversations WHERE id = ?", c.absorbs)
+	for _, table := range []string{"search_ranges", "items", "usage"} {
+		exec(c.clear, "DELETE FROM "+table+" WHERE conversation = ?", id)
+	}
+	const dropRaw = "DELETE FROM raw_copies WHERE conversation = ? AND name = ?"
+	exec(c.clear && c.clearLog, dropRaw, id, rawLog)
+	if err == nil {
+		err = c.Save(ctx, tx)
+	}
+	for _, frame := range c.raw {
+		exec(frame.name != rawLog, dropRaw, id, frame.name)
+		exec(true, "INSERT INTO raw_copies (conversation, name, data) VALUES (?, ?, ?)", id, frame.name, frame.data)
+	}
+	exec(true, "INSERT OR REPLACE INTO import_stamps VALUES (?, ?)", id, c.stamp)
+	if err != nil || len(c.calls) == 0 {
+		return err
+	}
+	return c.saveCalls(ctx, tx)
+}
