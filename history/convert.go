@@ -148,11 +148,7 @@ func (c *conversion) send(ctx context.Context) (err error) {
 	}
 	c.next.Conversation = c.head
 	c.next.documents = c.next.Documents()
-	select {
-	case c.changes <- c.next:
-		c.next = &change{}
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	full := c.next
+	c.next = &change{}
+	return c.queue.add(ctx, full)
 }

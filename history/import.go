@@ -21,10 +21,10 @@ const (
 type importer struct {
 	*Archive
 	*survey
-	raw     *rawStore
-	mask    func(string) string
-	reread  bool
-	changes chan<- *change
+	raw    *rawStore
+	mask   func(string) string
+	reread bool
+	queue  queue
 
 	// finished counts the bytes of the units that are done.
 	finished, total int64
@@ -73,12 +73,12 @@ func (i *importer) all(ctx context.Context, work []*unit, report *api.ImportRepo
 			debug.FreeOSMemory()
 		}
 	}()
-	changes := make(chan *change, 1)
-	i.changes = changes
+	groups := make(chan []*change, 1)
+	i.queue.groups = groups
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return i.write(ctx, changes) })
+	group.Go(func() error { return i.write(ctx, groups) })
 	group.Go(func() error {
-		defer close(changes)
+		defer close(groups)
 		for _, u := range work {
 			i.advance(0)
 			_, known := i.stamps[u.id]
@@ -99,7 +99,7 @@ func (i *importer) all(ctx context.Context, work []*unit, report *api.ImportRepo
 			}
 			i.finished += u.size()
 		}
-		return nil
+		return i.queue.flush(ctx)
 	})
 	return group.Wait()
 }

@@ -12,7 +12,7 @@ import (
 
 // A transaction takes several changes, since each commit costs the search index a segment. The limits
 // keep one to a few tens of milliseconds, which is how long a streaming tab may have to wait to write.
-const groupItems, groupChanges, groupBytes = 500, 32, 4 << 20
+const groupItems, groupChanges, groupBytes = 1000, 64, 4 << 20
 
 // change is what one chunk of a unit writes. It is stored whole or not at all.
 type change struct {
@@ -44,19 +44,38 @@ func (c *change) weight() (bytes int) {
 	return bytes
 }
 
-func (a *Archive) write(ctx context.Context, changes <-chan *change) error {
-	var group []*change
-	var items, bytes int
-	for next := range changes {
-		group, items, bytes = append(group, next), items+len(next.Items), bytes+next.weight()
-		if items >= groupItems || len(group) >= groupChanges || bytes >= groupBytes {
-			if err := a.commit(ctx, group); err != nil {
-				return err
-			}
-			group, items, bytes = nil, 0, 0
+// queue gathers changes into groups, so that the next is read while the last is written.
+type queue struct {
+	groups       chan []*change
+	group        []*change
+	items, bytes int
+}
+
+func (q *queue) add(ctx context.Context, next *change) error {
+	q.group, q.items, q.bytes = append(q.group, next), q.items+len(next.Items), q.bytes+next.weight()
+	if q.items < groupItems && len(q.group) < groupChanges && q.bytes < groupBytes {
+		return nil
+	}
+	return q.flush(ctx)
+}
+
+func (q *queue) flush(ctx context.Context) error {
+	select {
+	case q.groups <- q.group:
+		*q = queue{groups: q.groups}
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (a *Archive) write(ctx context.Context, groups <-chan []*change) error {
+	for group := range groups {
+		if err := a.commit(ctx, group); err != nil {
+			return err
 		}
 	}
-	return a.commit(ctx, group)
+	return nil
 }
 
 func (a *Archive) commit(ctx context.Context, group []*change) error {

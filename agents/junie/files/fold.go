@@ -56,7 +56,7 @@ func (r *Reader) fold(block string) Chunk {
 				f.apply(event)
 			}
 			// A kind that is new to us may carry the environment as well.
-			if r.KeepRaw && !strings.Contains(line, `"env":`) {
+			if r.KeepRaw && !hasEnvironment(line) {
 				raw.WriteString(event.line)
 				raw.WriteByte('\n')
 			}

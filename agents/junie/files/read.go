@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
@@ -160,8 +161,16 @@ type record struct {
 
 // parseRecord returns a record with no kind for a line that is not one.
 func parseRecord(line string) record {
-	if !gjson.Valid(line) {
+	// Nearly every line starts so, and half are short status lines that are not worth checking further.
+	const usualStart, maxStatusBytes = `{"kind":"SessionA2uxEvent","event":{"state":"IN_PROGRESS","agentEvent":{"kind":"`, 400
+	rest, usual := strings.CutPrefix(line, usualStart)
+	usualKind, _, _ := strings.Cut(rest, `"`)
+	isStatus := usual && usualKind == "AgentCurrentStatusUpdatedEvent" && len(line) < maxStatusBytes && line[len(line)-1] == '}'
+	if !isStatus && !gjson.Valid(line) {
 		return record{}
+	}
+	if usual {
+		return record{line: line, kind: usualKind, wrapped: true}
 	}
 	kind := gjson.Get(line, "kind").Str
 	if kind != "SessionA2uxEvent" {
@@ -179,4 +188,12 @@ func (e record) body() gjson.Result {
 	return gjson.Parse(e.line)
 }
 
-func (e record) time() int64 { return gjson.Get(e.line, "timestampMs").Int() }
+func (e record) time() int64 {
+	const key = `,"timestampMs":` // Junie writes it last
+	if at := strings.LastIndexByte(e.line, ','); at >= 0 && strings.HasPrefix(e.line[at:], key) {
+		if millis, err := strconv.ParseInt(e.line[at+len(key):len(e.line)-1], 10, 64); err == nil {
+			return millis
+		}
+	}
+	return gjson.Get(e.line, "timestampMs").Int()
+}

@@ -76,6 +76,11 @@ func isSecret(name, value string) bool {
 	})
 }
 
+// hasEnvironment looks for the rare letter first, since quotes are everywhere in JSON.
+func hasEnvironment(line string) bool {
+	return strings.Contains(line, `v":`) && strings.Contains(line, `"env":`)
+}
+
 // hide masks every key that the reader knows of.
 func (r *Reader) hide(text string) string {
 	if len(text) < minSecret {
