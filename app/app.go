@@ -74,6 +74,7 @@ func (a *App) start(ctx context.Context) (*App, error) {
 		a.startProject,
 		a.startCard,
 		a.startReview,
+		a.startHistory,
 		a.startReach,
 		a.listen,
 	} {

@@ -26,9 +26,8 @@ import (
 
 const changedTopic, progressTopic = "history", "import"
 
-// Keys is what the archive needs to know of the user's environment and model keys.
+// Keys is what the archive needs to know of the user's model keys.
 type Keys interface {
-	Env() (proc.Env, error)
 	// Masker returns a function that hides every key that Reins knows. It may open the keychain.
 	Masker() func(string) string
 }
@@ -36,6 +35,7 @@ type Keys interface {
 // Archive is every stored conversation. Set its exported fields before use.
 type Archive struct {
 	DB   *store.DB
+	Env  func() proc.Env
 	Keys Keys
 	// Attachments is the folder that holds <conversation>/<attachment>/<name>, for tabs too.
 	Attachments string
@@ -83,23 +83,16 @@ func (a *Archive) Progress() api.ImportProgress {
 // BackUpMemory saves a version of the memory files of the Junie home and of every known project.
 // Args are the user's own flags for Junie, which can name a guidelines file.
 func (a *Archive) BackUpMemory(ctx context.Context, args []string) (api.MemoryBackup, error) {
-	env, err := a.Keys.Env()
-	if err != nil {
-		return api.MemoryBackup{}, err
-	}
 	dirs, err := a.Dirs(ctx)
 	if err != nil {
 		return api.MemoryBackup{}, err
 	}
-	return memory.Backup(ctx, a.DB, env, args, dirs, a.Keys.Masker())
+	return memory.Backup(ctx, a.DB, a.Env(), args, dirs, a.Keys.Masker())
 }
 
 // Status describes the archive as a whole.
 func (a *Archive) Status(ctx context.Context) (status api.ArchiveStatus, err error) {
-	env, err := a.Keys.Env()
-	if err != nil {
-		return status, err
-	}
+	env := a.Env()
 	status.Places = append(homes(env), ideRoots(env)...)
 	if status.Dirs, err = a.Dirs(ctx); err != nil {
 		return status, err

@@ -31,7 +31,6 @@ type world struct {
 	dir, home string
 }
 
-func (w *world) Env() (proc.Env, error) { return w.env, nil }
 func (w *world) Masker() func(string) string {
 	return func(text string) string { return strings.ReplaceAll(text, knownKey, "***") }
 }
@@ -44,7 +43,7 @@ func newWorld(t testing.TB) *world {
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, db.Close()) })
 	w := &world{t: t, dir: dir, home: filepath.Join(dir, ".junie"), env: proc.Env{"HOME=" + dir, "USERPROFILE=" + dir, "LOCALAPPDATA=" + dir}}
-	w.Archive = &history.Archive{DB: db, Keys: w, Attachments: filepath.Join(dir, "attachments"), Topics: &notify.Topics{}}
+	w.Archive = &history.Archive{DB: db, Env: func() proc.Env { return w.env }, Keys: w, Attachments: filepath.Join(dir, "attachments"), Topics: &notify.Topics{}}
 	return w
 }
 

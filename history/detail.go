@@ -68,15 +68,11 @@ func (a *Archive) Continue(ctx context.Context, tabs Tabs, id string, request ap
 		}
 		return tabs.Get(id)
 	}
-	env, err := a.Keys.Env()
-	if err != nil {
-		return api.Tab{}, err
-	}
 	dir, err := workspace.Folder(cmp.Or(request.Dir, head.Dir))
 	if err != nil {
 		return api.Tab{}, fault.Conflict("choose a folder to continue in: %w", err)
 	}
-	session, err := files.FindSession(files.Home(env), head.SessionID)
+	session, err := files.FindSession(files.Home(a.Env()), head.SessionID)
 	if err == nil && at.Home != "" && session.Dir == cmp.Or(request.Dir, head.Dir) {
 		return tabs.Adopt(ctx, api.Adoption{Agent: head.Agent, SessionID: head.SessionID, Trust: request.Trust})
 	}

@@ -103,10 +103,8 @@ func (f *Follower) follow(ctx context.Context, source string, wait time.Duration
 		case <-due:
 			due = nil
 			// Watches come first, so that what is written during the import is noticed.
-			if env, err := f.archive.Keys.Env(); err == nil {
-				wanted = foldersToWatch(env, source)
-				watch(watcher, wanted)
-			}
+			wanted = foldersToWatch(f.archive.Env(), source)
+			watch(watcher, wanted)
 			if _, err := f.archive.Import(ctx, api.ImportRequest{Source: source}); err != nil && ctx.Err() == nil {
 				slog.Warn("the automatic import failed", "cause", err)
 			}

@@ -38,13 +38,9 @@ func (a *Archive) Import(ctx context.Context, request api.ImportRequest) (report
 	if err != nil {
 		return report, err
 	}
-	env, err := a.Keys.Env()
-	if err != nil {
-		return report, err
-	}
 	a.importing.Lock()
 	defer a.importing.Unlock()
-	found, err := a.survey(ctx, env, request.Source)
+	found, err := a.survey(ctx, a.Env(), request.Source)
 	if err != nil {
 		return report, err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"reins/agents/junie/files/filestest"
 	"reins/internal/api"
+	"reins/internal/seeded"
 	"reins/internal/transcript"
 )
 
@@ -45,7 +46,7 @@ func TestSearchFindsCodePathsAndIdeographs(t *testing.T) {
 		require.Empty(t, w.found(query), query)
 	}
 	require.Equal(t, []string{"other"}, w.found("title other"))
-	rapid.Check(t, func(r *rapid.T) {
+	seeded.Check(t, 100, func(r *rapid.T) {
 		_, err := w.List(t.Context(), api.HistoryQuery{Text: rapid.String().Draw(r, "query")})
 		require.NoError(r, err)
 	})

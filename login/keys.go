@@ -90,6 +90,17 @@ func (k *Keys) List() ([]api.KeyPlace, error) {
 	return list, err
 }
 
+// Masker returns a function that hides every key that is set. A keychain that stays locked keeps its keys unknown.
+func (k *Keys) Masker() func(string) string {
+	list, _ := k.List() // it lists the keychain's keys even if reins.env cannot be read
+	for _, key := range list {
+		if _, err := k.values([]api.KeyPlace{key}); err != nil {
+			break
+		}
+	}
+	return k.secrets.Mask
+}
+
 // values returns these keys as NAME=value entries.
 func (k *Keys) values(keys []api.KeyPlace) ([]string, error) {
 	file, err := k.file.read(k.base())

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 
+	"reins/agents"
 	"reins/history/memory"
 	"reins/internal/api"
 	"reins/internal/transcript"
@@ -79,6 +80,10 @@ func (s *Server) memoryRoutes() {
 		return memory.Version(ctx, s.DB, in.Version)
 	})
 	answer(s, "POST /api/history/memories", "Back up guidelines, agents, commands and memory", func(ctx context.Context, _ *none) (api.MemoryBackup, error) {
-		return s.History.BackUpMemory(ctx, s.Catalog.Args("junie"))
+		args, err := agents.UserArgs(s.Settings, "junie", s.Env())
+		if err != nil {
+			return api.MemoryBackup{}, err
+		}
+		return s.History.BackUpMemory(ctx, args)
 	})
 }

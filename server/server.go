@@ -12,6 +12,7 @@ import (
 	"reins/agents"
 	"reins/agents/custom"
 	"reins/assets"
+	"reins/history"
 	"reins/internal/api"
 	"reins/internal/notify"
 	"reins/internal/proc"
@@ -43,6 +44,7 @@ type Services struct {
 	Tabs     *tabs.Manager
 	Review   *review.Service
 	Project  *project.Workstation
+	History  *history.Archive
 	// Env returns the workstation's environment, without any agent's keys.
 	Env       func() proc.Env
 	Keys      *login.Keys
@@ -81,6 +83,7 @@ func New(version string, services *Services) *Server {
 	s.messageRoutes()
 	s.attachmentRoutes()
 	s.itemRoutes()
+	s.historyRoutes()
 	s.changeRoutes()
 	s.fileRoutes()
 	s.rewindRoutes()

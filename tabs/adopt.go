@@ -113,7 +113,10 @@ func (m *Manager) Adopt(ctx context.Context, request api.Adoption) (api.Tab, err
 
 // leaveSessionAlone moves a new tab off a session that another program writes to, and says how.
 func (m *Manager) leaveSessionAlone(ctx context.Context, rec *record) string {
-	var err error
+	err := transcript.ReleaseSession(ctx, m.db, rec.ID, rec.SessionID)
+	if err != nil {
+		slog.Warn("history will take a session for a tab's", "session", rec.SessionID, "cause", err)
+	}
 	if rec.SessionID, err = m.forkSession(ctx, (&machine{record: *rec}).target()); err != nil {
 		rec.Behind = true
 		return "This session looks open elsewhere, so a new one continues from its transcript."

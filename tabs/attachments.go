@@ -104,10 +104,10 @@ func (a attachments) share(from, to string) error {
 	return os.CopyFS(filepath.Join(a.dir, to), os.DirFS(filepath.Join(a.dir, from)))
 }
 
-// Attachment returns one of a tab's uploads.
+// Attachment returns one of a tab's uploads, or a file that was imported with a past conversation.
 func (m *Manager) Attachment(tab, id string) (agents.File, error) {
-	if _, err := m.Get(tab); err != nil {
-		return agents.File{}, err
+	if !filepath.IsLocal(tab) {
+		return agents.File{}, errNoTab(tab)
 	}
 	attachment, err := m.attachments.find(tab, id)
 	return m.attachments.file(tab, attachment), err

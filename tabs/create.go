@@ -35,6 +35,9 @@ func (m *Manager) Continue(ctx context.Context, request api.NewTab, conversation
 		return api.Tab{}, err
 	}
 	rec.Behind = true
+	if err := m.attachments.share(conversation, rec.ID); err != nil {
+		return api.Tab{}, err
+	}
 	return m.add(ctx, rec, func(tx *sql.Tx) error { return transcript.Copy(ctx, tx, conversation, rec.ID) })
 }
 

@@ -73,6 +73,7 @@ func (c *cli) root() *cobra.Command {
 		c.loginCommand("logout", "Log out of an agent"),
 		c.keysCommand(),
 		c.tabCommand(),
+		c.historyCommand(),
 		c.projectCommand(),
 		c.openAPICommand(),
 	)

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"reins/internal/api"
 )
@@ -51,7 +51,7 @@ func (c *cli) showImportProgress(ctx context.Context) (end func()) {
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		for isatty.IsTerminal(os.Stderr.Fd()) {
+		for term.IsTerminal(int(os.Stderr.Fd())) {
 			select {
 			case <-ctx.Done():
 				fmt.Fprintf(os.Stderr, "\r%*s\r", width+len("[] 100%"), "")

@@ -12,6 +12,11 @@ func NoteSession(ctx context.Context, db *store.DB, tab, sessionID string) error
 	return db.Exec(ctx, "INSERT OR IGNORE INTO tab_sessions VALUES (?, ?)", sessionID, tab)
 }
 
+// ReleaseSession records that a tab only copied a session, which stays a conversation of its own.
+func ReleaseSession(ctx context.Context, db *store.DB, tab, sessionID string) error {
+	return db.Exec(ctx, "DELETE FROM tab_sessions WHERE session_id = ? AND conversation = ?", sessionID, tab)
+}
+
 // SessionHolders maps each session that a tab has used to that tab.
 func SessionHolders(ctx context.Context, db *store.DB) (map[string]string, error) {
 	holders := map[string]string{}

@@ -14,6 +14,7 @@ import (
 
 	"reins/agents/junie/files"
 	"reins/agents/junie/files/filestest"
+	"reins/internal/seeded"
 	"reins/internal/transcript"
 )
 
@@ -127,7 +128,7 @@ func TestStepsKeepTheirFirstPositionAndLastContent(t *testing.T) {
 func TestReadingInPiecesEqualsReadingAtOnce(t *testing.T) {
 	log := busyLog().Turn("2", "again", "ok").String()
 	whole := fold(t, log)
-	rapid.Check(t, func(r *rapid.T) {
+	seeded.Check(t, 100, func(r *rapid.T) {
 		cuts := rapid.SliceOfN(rapid.IntRange(0, len(log)), 1, 6).Draw(r, "cuts")
 		slices.Sort(cuts)
 		pieces := new(folded)
