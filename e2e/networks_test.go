@@ -99,7 +99,7 @@ func TestAwayFromHomeUsesTailscalesNameAndCertificate(t *testing.T) {
 	require.Contains(t, pairing.Note, "--operator")
 	require.Equal(t, tailnet, pairing.Links[0].Address)
 	require.NotEmpty(t, pairing.Links[0].Warning)
-	_, err := followLink(t, phoneClient(t, r, "100.64.0.1"), pairing.URL)
+	_, err := harness.FollowLink(t, phoneClient(t, r, "100.64.0.1"), pairing.URL)
 	require.NoError(t, err, "Reins's own certificate stands in")
 
 	certificate := filepath.Join(r.Home, "ts.crt")
@@ -111,7 +111,7 @@ func TestAwayFromHomeUsesTailscalesNameAndCertificate(t *testing.T) {
 	trust.RootCAs.AppendCertsFromPEM([]byte(r.Read(certificate)))
 	pairing = away()
 	require.Empty(t, pairing.Note+pairing.Links[0].Warning)
-	phone, err := followLink(t, client, pairing.URL)
+	phone, err := harness.FollowLink(t, client, pairing.URL)
 	require.NoError(t, err)
 
 	r.Restart()

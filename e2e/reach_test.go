@@ -41,19 +41,9 @@ func phoneClient(t *testing.T, r *harness.Reins, ip ...string) *http.Client {
 	return &http.Client{Transport: &http.Transport{TLSClientConfig: trust, DialContext: dial, ForceAttemptHTTP2: true}}
 }
 
-// followLink does what the page does with a pairing link.
-func followLink(t *testing.T, client *http.Client, link string) (*api.Client, error) {
-	t.Helper()
-	base, secret, _ := strings.Cut(link, "/#pair=")
-	phone := &api.Client{HTTP: client, Base: base}
-	reply, err := api.Call[api.PairReply](t.Context(), phone, http.MethodPost, "/api/pair", api.PairRequest{Secret: secret, Name: "Pixel"})
-	phone.Token = reply.Token
-	return phone, err
-}
-
 func pairPhone(t *testing.T, r *harness.Reins) *api.Client {
 	t.Helper()
-	phone, err := followLink(t, phoneClient(t, r), harness.JSON[api.Pairing](r, "pair").URL)
+	phone, err := harness.FollowLink(t, phoneClient(t, r), harness.JSON[api.Pairing](r, "pair").URL)
 	require.NoError(t, err)
 	return phone
 }
@@ -67,9 +57,9 @@ func TestAPhonePairsSurvivesARestartAndIsRevoked(t *testing.T) {
 
 	pairing := harness.JSON[api.Pairing](r, "pair")
 	require.True(t, strings.HasPrefix(pairing.URL, "https://192.168.77.2:"), pairing.URL)
-	phone, err := followLink(t, phoneClient(t, r), pairing.URL)
+	phone, err := harness.FollowLink(t, phoneClient(t, r), pairing.URL)
 	require.NoError(t, err)
-	_, err = followLink(t, phone.HTTP, pairing.URL)
+	_, err = harness.FollowLink(t, phone.HTTP, pairing.URL)
 	require.ErrorContains(t, err, "already been used")
 
 	r.Restart()
@@ -98,7 +88,7 @@ func TestTheLocalNameHasACertificateToo(t *testing.T) {
 	links := harness.JSON[api.Pairing](r, "pair").Links
 	require.Len(t, links, 2)
 	require.Contains(t, links[1].URL, ".local:")
-	phone, err := followLink(t, phoneClient(t, r), links[1].URL)
+	phone, err := harness.FollowLink(t, phoneClient(t, r), links[1].URL)
 	require.NoError(t, err)
 	_, err = phone.Tabs(t.Context(), false)
 	require.NoError(t, err)
@@ -118,7 +108,7 @@ func TestOpenKeepsTheSecretOutOfArguments(t *testing.T) {
 	require.Equal(t, os.FileMode(0o600), info.Mode())
 	require.Contains(t, r.Read(page.Path), r.URL+"/#pair=")
 
-	desktop, err := followLink(t, http.DefaultClient, r.Run("open", "--print"))
+	desktop, err := harness.FollowLink(t, http.DefaultClient, r.Run("open", "--print"))
 	require.NoError(t, err)
 	_, err = desktop.Tabs(t.Context(), false)
 	require.NoError(t, err)

@@ -13,11 +13,14 @@ import (
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/widget"
 
+	"reins/app/window/hush"
 	"reins/assets/icons"
 )
 
 // Available says whether this build has windows.
 const Available = true
+
+func init() { hush.End() }
 
 func newWindow(title string) (fyne.Window, error) {
 	if runtime.GOOS != "windows" && runtime.GOOS != "darwin" && os.Getenv("DISPLAY") == "" {

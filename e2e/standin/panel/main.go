@@ -91,7 +91,12 @@ func use(bus *dbus.Conn, click bool, target []string) error {
 	if err := bus.Object(watcherName, watcherPath).Call(watcherName+".Item", 0).Store(&owner); err != nil {
 		return err
 	}
-	menu := bus.Object(owner, "/StatusNotifierMenu")
+	item := bus.Object(owner, "/StatusNotifierItem")
+	var menuPath dbus.ObjectPath
+	if err := item.StoreProperty("org.kde.StatusNotifierItem.Menu", &menuPath); err != nil {
+		return err
+	}
+	menu := bus.Object(owner, menuPath)
 	var revision uint32
 	var root node
 	if err := menu.Call("com.canonical.dbusmenu.GetLayout", 0, int32(0), int32(-1), []string{}).Store(&revision, &root); err != nil {
@@ -103,7 +108,7 @@ func use(bus *dbus.Conn, click bool, target []string) error {
 		return err
 	}
 	if !click {
-		pixels, err := bus.Object(owner, "/StatusNotifierItem").GetProperty("org.kde.StatusNotifierItem.IconPixmap")
+		pixels, err := item.GetProperty("org.kde.StatusNotifierItem.IconPixmap")
 		return errors.Join(err, emit(map[string]any{"icon": fmt.Sprintf("%x", sha256.Sum256([]byte(pixels.String()))), "entries": entries}))
 	}
 	at := slices.IndexFunc(entries, func(path []string) bool { return slices.Equal(path, target) })
