@@ -27,6 +27,8 @@ type Info struct {
 	Levels LevelLines `json:"levels"`
 	// Judges is set if the agent has an Auto of its own, so that what it asks there goes to the user.
 	Judges bool `json:"-"`
+	// EditsUnasked lists the levels at which it may change the project's files without asking.
+	EditsUnasked []Level `json:"-"`
 	// Preference ranks the installed agents for a first tab; the highest is chosen.
 	Preference int `json:"-"`
 	// Keys names the environment variables that hold its model keys.
@@ -74,7 +76,16 @@ type Launch struct {
 	Env        proc.Env
 	Args       []string
 	MCP        []MCPServer
+	Hook       *Hook
 	Supervisor *proc.Supervisor
+}
+
+// Hook asks an agent that has hooks to run `reins hook` before each edit.
+type Hook struct {
+	// Program is the path of reins.
+	Program string
+	// Dir is a folder outside the project, for any file that this takes.
+	Dir string
 }
 
 // MCPServer is a local MCP server that Reins adds to a session.

@@ -14,7 +14,12 @@ type Chunk struct {
 }
 
 // Shown is the whole present state of an item, such as a tool call.
-type Shown struct{ Item transcript.Item }
+type Shown struct {
+	Item transcript.Item
+	// Dir and Paths are as in a Permission, where the agent has given them.
+	Dir   string
+	Paths []string
+}
 
 // Request is an approval, a plan or a question that the agent waits on.
 type Request struct {

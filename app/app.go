@@ -76,6 +76,7 @@ func (a *App) start(ctx context.Context) (*App, error) {
 		a.startReview,
 		a.startHistory,
 		a.startReach,
+		a.startTeam,
 		a.listen,
 	} {
 		if err := start(ctx); err != nil {

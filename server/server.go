@@ -27,6 +27,8 @@ import (
 	"reins/server/static"
 	"reins/tabs"
 	"reins/tabs/review"
+	"reins/team"
+	"reins/team/mates"
 	"reins/updater"
 )
 
@@ -45,6 +47,8 @@ type Services struct {
 	Review   *review.Service
 	Project  *project.Workstation
 	History  *history.Archive
+	Team     *team.Service
+	Mates    *mates.Mates
 	// Env returns the workstation's environment, without any agent's keys.
 	Env       func() proc.Env
 	Keys      *login.Keys
@@ -92,6 +96,8 @@ func New(version string, services *Services) *Server {
 	s.reachRoutes()
 	s.alertRoutes()
 	s.projectRoutes()
+	s.teamRoutes()
+	s.teamsRoutes()
 	return s
 }
 

@@ -62,10 +62,11 @@ func (d *driver) runTurn(ctx context.Context) (agents.Outcome, error) {
 		notes = append(notes, observer.BeforeTurn(ctx, tab, delivery.message))
 		defer observer.AfterTurn(context.WithoutCancel(ctx), tab, delivery.message)
 	}
+	notes = append(notes, d.briefing(tab, delivery))
 	if delivery.takesNotes {
 		prompt.Preface, prompt.AfterStop = strings.TrimSpace(strings.Join(notes, "\n\n")), delivery.afterStop
 	}
-	return d.prompt(ctx, prompt)
+	return d.promptWithAfterwords(ctx, prompt)
 }
 
 func (d *driver) promptOf(message transcript.Item) agents.Prompt {

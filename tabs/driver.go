@@ -184,7 +184,7 @@ func (d *driver) observe(from *link, opened target, event agents.Event) {
 	if from.ended.Load() || from.era != d.era {
 		return
 	}
-	t.machine.observe(event)
+	t.machine.observe(t.machine.refereed(t.manager.Referee, event))
 	switch event.(type) {
 	case agents.Chunk, agents.Shown:
 		return // these change only the transcript, and come by the thousand

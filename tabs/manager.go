@@ -25,6 +25,8 @@ const idleTimeoutKey, defaultIdleTimeout = "agentIdleTimeout", "15m"
 type Manager struct {
 	// Observers are told of each turn. Add to them only during start-up.
 	Observers []Observer
+	// Referee is optional. Set it only during start-up.
+	Referee Referee
 
 	db          *store.DB
 	settings    *settings.Settings

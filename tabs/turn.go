@@ -23,6 +23,8 @@ type turn struct {
 	// worked is set once a tool has run or asked to, after which nothing is ever sent again.
 	worked, resent bool
 	stopping       bool
+	// declined is set once a request has been denied, by the user or the level.
+	declined bool
 	// stopCause is why Reins stopped the turn, if the user did not.
 	stopCause error
 }

@@ -88,7 +88,7 @@ func (s *Session) takeContent(kind string, update gjson.Result, parent string) {
 		}
 	case "tool_call", "tool_call_update":
 		if call, changed := s.mergeTool(update, parent); changed {
-			s.Emit(agents.Shown{Item: call.item})
+			s.Emit(agents.Shown{Item: call.item, Dir: call.input.Get("cwd").Str, Paths: call.paths})
 		}
 	case "subagent_spawned", "subagent_state_update":
 		s.takeChild(update, parent)

@@ -26,6 +26,7 @@ func New() *acp.Profile {
 	return &acp.Profile{
 		About: agents.Info{
 			ID: "claude", Name: "Claude", Package: "@agentclientprotocol/claude-agent-acp", Judges: true, Keys: keys,
+			EditsUnasked: []agents.Level{agents.Auto},
 			Levels: agents.LevelLines{
 				Ask:  "Reads and runs read-only commands; asks before edits and other commands.",
 				Auto: "Edits, and runs what it judges safe; asks for the rest.",

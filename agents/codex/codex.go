@@ -29,6 +29,7 @@ func New() *acp.Profile {
 	return &acp.Profile{
 		About: agents.Info{
 			ID: "codex", Name: "Codex", Package: "@agentclientprotocol/codex-acp", Judges: true, Keys: []string{"CODEX_API_KEY", "OPENAI_API_KEY"},
+			EditsUnasked: []agents.Level{agents.Auto, agents.Full},
 			Levels: agents.LevelLines{
 				Ask:  "Runs commands in a read-only sandbox; asks before edits and before leaving it.",
 				Auto: "Edits and runs in a sandbox; a second model judges what goes beyond it.",

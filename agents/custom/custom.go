@@ -56,7 +56,7 @@ func (a *Agents) Add(id string, command []string) error {
 
 func profile(id string, command []string) *acp.Profile {
 	return &acp.Profile{
-		About: agents.Info{ID: id, Name: id, Levels: agents.LevelLines{
+		About: agents.Info{ID: id, Name: id, EditsUnasked: []agents.Level{agents.Ask, agents.Auto, agents.Full}, Levels: agents.LevelLines{
 			Ask:  "Whatever it asks permission for comes to you. Reins cannot make it ask.",
 			Auto: "Of what it asks, Reins allows edits and read-only commands inside the project.",
 			Full: "Reins allows whatever it asks.",

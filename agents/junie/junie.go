@@ -28,7 +28,7 @@ const (
 )
 
 var about = agents.Info{
-	ID: "junie", Name: "Junie", Judges: true, Preference: 1,
+	ID: "junie", Name: "Junie", Judges: true, Preference: 1, EditsUnasked: []agents.Level{agents.Ask, agents.Auto, agents.Full},
 	Keys: []string{
 		"JUNIE_API_KEY", "JUNIE_OPENAI_API_KEY", "JUNIE_ANTHROPIC_API_KEY", "JUNIE_GOOGLE_API_KEY",
 		"JUNIE_GROK_API_KEY", "JUNIE_META_API_KEY", "JUNIE_OPENROUTER_API_KEY",
@@ -113,6 +113,10 @@ func hasKey(env proc.Env) bool {
 
 // Open implements agents.Agent.
 func (a *Agent) Open(ctx context.Context, launch agents.Launch) (agents.Session, error) {
+	launch, err := withHook(launch)
+	if err != nil {
+		return nil, err
+	}
 	if launch.Run == agents.OneShot {
 		return openOneShot(launch)
 	}

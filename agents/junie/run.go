@@ -148,7 +148,9 @@ func (r *run) showLog(ctx context.Context, path string, from int64) {
 				if diffs[item.ID] == nil {
 					order = append(order, item.ID)
 				}
-				diffs[item.ID] = item.Diffs
+				if diffs[item.ID] = item.Diffs; item.Status == transcript.Failed {
+					diffs[item.ID] = []workspace.Diff{} // such as an edit that a hook has stopped
+				}
 			}
 		}
 		return nil

@@ -75,6 +75,9 @@ func (c *cli) root() *cobra.Command {
 		c.tabCommand(),
 		c.historyCommand(),
 		c.projectCommand(),
+		c.teamCommand(),
+		c.hookCommand(),
+		c.teamServerCommand(),
 		c.openAPICommand(),
 	)
 	markFailures(root)

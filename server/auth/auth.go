@@ -33,6 +33,7 @@ type Service struct {
 	devices    map[string]*holder // by id
 	offers     []*offer
 	wrongTries int
+	guests     int
 }
 
 // holder is whoever some tokens stand for.

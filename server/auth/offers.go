@@ -117,11 +117,11 @@ func (s *Service) Withdraw(id string) {
 	})
 }
 
-// ExpectsPhones reports whether a device is paired, or has lately been invited.
+// ExpectsPhones reports whether a device is paired or has lately been invited, or a guest is admitted.
 func (s *Service) ExpectsPhones() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return len(s.devices) > 0 || s.find(func(o *offer) bool { return o.purpose == NewDevice && o.State != api.PairingUsed }) != nil
+	return len(s.devices) > 0 || s.guests > 0 || s.find(func(o *offer) bool { return o.purpose == NewDevice && o.State != api.PairingUsed }) != nil
 }
 
 // find returns the first offer that matches, or nil. The caller holds mu.
