@@ -32,5 +32,7 @@ export const screens: Entry<ScreenProps>[] = [
 
 /** The screens at `#/tabs/<id>/<path>`, in the order of the tab's bar. */
 export const tabScreens: Entry<TabScreenProps>[] = [
+  { path: "changes", menu: { title: "Changes", icon: "diff" }, View: lazy(() => import("./changes/Changes")) },
+  { path: "files", menu: { title: "Files", icon: "folder" }, View: lazy(() => import("./files/Files")) },
   { path: "project", menu: { title: "Project", icon: "list" }, View: lazy(() => import("./project/Project")) },
 ];

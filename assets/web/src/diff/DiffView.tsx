@@ -77,20 +77,26 @@ export function relativePath(path: string, dir?: string): string {
   return inside ? path.slice(dir.length + 1) : path;
 }
 
+/** A path, with its folders quieter than its name. */
+export function FileName({ path }: { path: string }) {
+  const name = baseName(path);
+  return (
+    <span class="grow">
+      <span class="muted">
+        <Exact text={path.slice(0, path.lastIndexOf(name))} />
+      </span>
+      <Exact text={name} />
+    </span>
+  );
+}
+
 /** One file's diff under its name. A path inside `dir` is shown relative to it. */
 export function DiffView({ dir, ...props }: DiffProps & { dir?: string }) {
   const { diff } = props;
-  const path = relativePath(diff.path, dir);
-  const name = baseName(path);
   return (
     <div class="diff">
       <div class="diff-head">
-        <span class="grow">
-          <span class="muted">
-            <Exact text={path.slice(0, path.lastIndexOf(name))} />
-          </span>
-          <Exact text={name} />
-        </span>
+        <FileName path={relativePath(diff.path, dir)} />
         {diff.created && <Badge tone="ok">New</Badge>}
         {diff.deleted && <Badge tone="danger">Deleted</Badge>}
         <DiffCounts {...diff} />

@@ -22,16 +22,17 @@ import {
   useResource,
 } from "../kit";
 import { showTab } from "../tab/actions";
+import { WorktreeChoice } from "../worktree/WorktreeChoice";
 import { FolderBrowser } from "./FolderBrowser";
 import { ensureTrust } from "./trust";
 
 /** With more, the agents would be pushed off a phone's screen. */
 const SHOWN_FOLDERS = 5;
 
-async function start(setup: Schema["FolderSetup"]) {
+async function start(setup: Schema["FolderSetup"], worktree?: Schema["WorktreeSetup"]) {
   const { dir, agent } = setup;
   if (!(await ensureTrust(dir, agent))) return;
-  const body: Schema["NewTab"] = { dir, agent };
+  const body: Schema["NewTab"] = { dir, agent, worktree };
   if (setup.run === "oneshot" && setup.level !== "full") {
     const why =
       "This tab will use one-shot runs, which ask for no approvals: the agent edits files and runs commands by itself.";
@@ -77,6 +78,8 @@ export default function NewTab({ query }: ScreenProps) {
   const [pickedDir, setDir] = useState(query.get("dir") ?? undefined);
   const [pickedAgent, setAgent] = useState(query.get("agent") ?? undefined);
   const dir = pickedDir ?? recent.data?.[0];
+  const [own, setOwn] = useState<{ dir: string; worktree?: Schema["WorktreeSetup"] }>();
+  const worktree = own?.dir === dir ? own?.worktree : undefined;
   const fetchSetup = async () =>
     dir ? call(api.GET("/api/folders/setup", { params: { query: { dir, agent: pickedAgent } } })) : undefined;
   const setup = useResource(fetchSetup, [dir, pickedAgent]);
@@ -114,9 +117,10 @@ export default function NewTab({ query }: ScreenProps) {
             </Notice>
           )}
         </Section>
+        {dir && <WorktreeChoice dir={dir} value={worktree} onChange={(worktree) => setOwn({ dir, worktree })} />}
       </Pane>
       <footer class="bottombar">
-        <Button id="start" kind="primary" disabled={!ready} onClick={() => ready && start(ready)}>
+        <Button id="start" kind="primary" disabled={!ready} onClick={() => ready && start(ready, worktree)}>
           <span class="truncate">{dir && chosen ? `Start ${chosen.name} in ${baseName(dir)}` : "Start"}</span>
         </Button>
       </footer>

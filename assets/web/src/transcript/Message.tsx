@@ -1,5 +1,5 @@
 import { useContext, useState } from "preact/hooks";
-import { Button, CopyButton, type Item, type Schema } from "../kit";
+import { Button, CopyButton, IconButton, type Item, type Schema } from "../kit";
 import { Markdown } from "../markdown/Markdown";
 import { AttachmentView } from "./AttachmentView";
 import { Fold } from "./Fold";
@@ -46,10 +46,14 @@ export function Bubble({
 
 /** A message that the user sent. */
 export function Message({ item }: { item: Item }) {
-  const { id } = useContext(Place);
+  const { id, live } = useContext(Place);
+  const rewind = async () => (await import("../changes/rewind")).offerRewind(id, item);
   return (
     <div class="message">
       <Bubble message={item} tab={id} />
+      {live && item.status !== "running" && (
+        <IconButton class="rewind" icon="undo" label="Rewind to before this message" onClick={rewind} />
+      )}
       {item.note && <p class="message-foot">{item.note}</p>}
     </div>
   );
