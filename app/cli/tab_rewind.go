@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"net/http"
@@ -100,18 +99,8 @@ func confirmed(cmd *cobra.Command, preview []string, question string) error {
 		out = os.Stderr
 	}
 	fmt.Fprintln(out, printable(strings.Join(preview, "\n")))
-	fmt.Fprint(os.Stderr, question+" [y/N] ")
-	answered := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(os.Stdin).ReadString('\n') // no input is a no
-		answered <- strings.ToLower(strings.TrimSpace(line))
-	}()
-	select {
-	case answer := <-answered:
-		if answer == "y" || answer == "yes" {
-			return nil
-		}
-	case <-cmd.Context().Done():
+	if !agrees(cmd.Context(), question) {
+		return errors.New("nothing was changed; answer y, or pass --yes, to go ahead")
 	}
-	return errors.New("nothing was changed; answer y, or pass --yes, to go ahead")
+	return nil
 }

@@ -44,6 +44,12 @@ func (f Folder) Stage(ctx context.Context, paths []string, settings ...string) e
 	return err
 }
 
+// Merging reports whether a merge has been begun and not committed.
+func (r Repo) Merging(ctx context.Context) bool {
+	_, err := r.Run(ctx, "rev-parse", "--quiet", "--verify", "MERGE_HEAD")
+	return err == nil
+}
+
 // Branch says where a working tree stands.
 type Branch struct {
 	Name     string `json:"name,omitempty" doc:"Absent when HEAD is detached"`

@@ -35,7 +35,7 @@ func Commit(ctx context.Context, folder git.Folder, seen string, paths []string,
 		return "", err
 	}
 	// Asked first, since staging the files would mark their conflicts as resolved.
-	if _, err := folder.Run(ctx, "rev-parse", "--quiet", "--verify", "MERGE_HEAD"); err == nil {
+	if folder.Merging(ctx) {
 		return "", fault.Conflict("a merge is in progress: ask the agent to finish it, or do so in a terminal")
 	}
 	if err := folder.Stage(ctx, paths); err != nil {

@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -24,7 +25,10 @@ func (w Worktree) Merge(ctx context.Context, message string) (conflicts []string
 		return nil, fault.Conflict("there is nothing to merge: %s has all of this work", w.Base)
 	}
 	top := git.Repo{Dir: w.Top}
-	if len(work.Uncommitted) > 0 {
+	if top.Merging(ctx) {
+		message = cmp.Or(message, "Merge "+w.Base+" into "+w.Branch)
+	}
+	if len(work.Uncommitted) > 0 || top.Merging(ctx) {
 		if err := commitAll(ctx, top, message, work); err != nil {
 			return nil, err
 		}
