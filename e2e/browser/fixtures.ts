@@ -39,6 +39,15 @@ export async function visit(page: Page, hash: string): Promise<void> {
   await page.goto(new URL(hash, page.url()).href);
 }
 
+/** Hides or shows the page, as locking a phone does. Headless Chromium never does so itself. */
+export async function setHidden(page: Page, hidden: boolean): Promise<void> {
+  await page.evaluate((value) => {
+    Object.defineProperty(document, "hidden", { value, configurable: true });
+    Object.defineProperty(document, "visibilityState", { value: value ? "hidden" : "visible", configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+  }, hidden);
+}
+
 export async function send(page: Page, text: string): Promise<void> {
   await page.locator("#message").fill(text);
   await page.locator("#send").click();

@@ -24,12 +24,24 @@ function unreachable(): never {
   throw new ApiError("Cannot reach Reins. Check the connection, and that the workstation is awake.", 0);
 }
 
+/**
+ * A browser sends every request down one HTTP/2 connection, and trusts a dead one for ten seconds or more. It keeps
+ * another for requests without credentials, which Reins has no use for. That is a page's only way to a new connection.
+ */
+let spareConnection = false;
+
+export function switchConnection() {
+  spareConnection = !spareConnection;
+}
+
 async function send(outgoing: Request): Promise<Response> {
   const sentWith = token.peek();
   if (sentWith) outgoing.headers.set("Authorization", `Bearer ${sentWith}`);
-  const response = await fetch(outgoing).catch(unreachable);
+  const spare = spareConnection;
+  const response = await fetch(outgoing, spare ? { credentials: "omit" } : undefined).catch(unreachable);
   if (response.ok) return response;
-  if (response.status === 401 && token.peek() === sentWith) token.value = "";
+  // On the spare connection, a 401 may come from a proxy that misses its cookie.
+  if (response.status === 401 && !spare && token.peek() === sentWith) token.value = "";
   // An error that is not in Reins's own form is a proxy's, which could not reach it.
   const problem: Schema["Problem"] = await response.json().catch(unreachable);
   throw new ApiError(problem.message, response.status);

@@ -1,16 +1,18 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { createParser } from "eventsource-parser";
-import { hasStatus, request, token } from "./api";
+import { hasStatus, request, switchConnection, token } from "./api";
 import { draw, enqueue, flush, forgetEpoch, subscription } from "./events";
 import { route } from "./route";
 import { conversationOf, forgetSeen, rememberSeen } from "./tabs";
 
-/** A dial that brings nothing in this time is dropped. Each failure allows as long again, for slow links. */
+/** A dial that brings nothing in this time is dropped. Each further failure allows as long again, for slow links. */
 const DIAL_MS = 3000;
+/** A connection that has outlived a sleep answers within this, even on a poor link. */
+const WAKE_MS = 800;
 /** Reins sends a heartbeat every 15 s, so this is two missed. */
 const SILENCE_MS = 35_000;
 const RETRY_MS = 250;
-/** Waits stop growing after this many failures: at 15 s for a dial, and 4 s between dials. */
+/** Waits stop growing after this many failures: at 12 s for a dial, and 4 s between dials. */
 const MAX_BACKOFF = 4;
 /** A gap shorter than this, such as one hung dial, is not worth a banner. */
 const GRACE_MS = 4500;
@@ -52,6 +54,7 @@ function hangUp() {
 function fail() {
   hangUp();
   interrupted = true;
+  switchConnection();
   after(RETRY_MS * 2 ** Math.min(failures.value++, MAX_BACKOFF), dial);
 }
 
@@ -76,7 +79,7 @@ async function dial() {
   grace ??= window.setTimeout(() => {
     cutOff.value = true;
   }, GRACE_MS);
-  after(DIAL_MS * (1 + Math.min(failures.peek(), MAX_BACKOFF)), fail);
+  after(DIAL_MS * Math.min(failures.peek() || 1, MAX_BACKOFF), fail);
 
   const id = followedTab.peek();
   const followed = id ? conversationOf(id) : undefined;
@@ -109,6 +112,11 @@ async function dial() {
 function wake() {
   interrupted = true;
   dial();
+  if (!current) return;
+  after(WAKE_MS, () => {
+    switchConnection();
+    dial();
+  });
 }
 
 /** Follows Reins, and the tab on the screen, for as long as the page is signed in. */
