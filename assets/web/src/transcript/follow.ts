@@ -1,7 +1,10 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
-/** How near the end still counts as being there. */
+/** Scroll positions are rounded, so the end is never exact. */
+const AT_END = 2;
+/** A scroll down that stops this near the end was meant to reach it. */
 const NEAR_END = 40;
+const FOLDED = '[aria-expanded="false"]:not([aria-haspopup])';
 
 /** Keeps a scrolling element at its end as it grows, unless the user has scrolled up or is selecting text. */
 export function useFollow() {
@@ -21,33 +24,43 @@ export function useFollow() {
     const distance = () => element.scrollHeight - element.scrollTop - element.clientHeight;
     let lastTop = 0;
 
-    function scrolled() {
-      const top = element?.scrollTop ?? 0;
+    const scrolled = () => {
+      const top = element.scrollTop;
       // Growth also moves the end away, so only a move upward counts as leaving it.
-      if (top < lastTop && distance() > 2) following.current = false;
-      else if (distance() < NEAR_END) following.current = true;
+      if (distance() < AT_END || (top > lastTop && distance() < NEAR_END)) following.current = true;
+      else if (top < lastTop) following.current = false;
       lastTop = top;
       setAway(!following.current && distance() > NEAR_END);
-    }
-
+    };
     const resized = new ResizeObserver(() => {
       scrolled();
-      const selection = getSelection();
-      if (selection?.type === "Range" && element.contains(selection.anchorNode)) following.current = false;
       if (following.current) element.scrollTop = element.scrollHeight;
       lastTop = element.scrollTop;
     });
     resized.observe(element);
     resized.observe(element.firstElementChild);
 
-    // What the user unfolds should stay under their finger.
-    const unfolded = ({ target }: Event) => {
-      if (target instanceof Element && target.closest('[aria-expanded="false"]:not([aria-haspopup])'))
-        following.current = false;
+    const listening = new AbortController();
+    const options = { passive: true, capture: true, signal: listening.signal };
+    const stayIf = (condition: unknown) => {
+      if (condition) following.current = false;
     };
-    element.addEventListener("scroll", scrolled, { passive: true });
-    element.addEventListener("click", unfolded, { capture: true });
-    return () => resized.disconnect();
+    element.addEventListener("scroll", scrolled, options);
+    // A fast stream would undo a small turn of the wheel before it showed as a scroll.
+    element.addEventListener("wheel", ({ deltaY }) => stayIf(deltaY < 0 && element.scrollTop > 0), options);
+    // What the user unfolds or selects should stay under their finger.
+    element.addEventListener(
+      "click",
+      ({ target }) => stayIf(target instanceof Element && target.closest(FOLDED)),
+      options,
+    );
+    const selected = (selection: Selection | null) =>
+      selection?.type === "Range" && element.contains(selection.anchorNode);
+    document.addEventListener("selectionchange", () => stayIf(selected(getSelection())), options);
+    return () => {
+      resized.disconnect();
+      listening.abort();
+    };
   }, []);
 
   return { scroller, following, away, jump };
