@@ -3,7 +3,7 @@ WINDOW := $(shell { command -v cc && { [ "$$(uname)" != Linux ] || pkg-config --
 GOLANGCI := .cache/golangci-2.12.2/bin/golangci-lint
 MODULES := node_modules/.package-lock.json
 
-.PHONY: build run demo ui test test-tools lint cross dist
+.PHONY: build run demo ui test test-tools bench soak lint cross dist
 
 build:
 ifeq ($(WINDOW),0)
@@ -32,6 +32,15 @@ test-tools: $(MODULES)
 test: test-tools
 	go test -tags nogui -count=1 -timeout 30m ./...
 	e2e/browser/run
+
+# BENCH=-small only shows that the benchmarks work. ONLY picks parts, such as ONLY='start|idle'.
+bench: test-tools
+	go test -tags nogui -timeout 30m -run '^$$' -bench 'Targets/$(ONLY:%=^(%)$$)' -benchtime 1x ./e2e/bench $(BENCH)
+
+# The long fault runs, and the unit tests with the race detector and many more property cases. About 45 minutes.
+soak: test-tools
+	REINS_SOAK=1 go test -tags nogui -short -race -count=1 -timeout 60m ./...
+	REINS_SOAK=1 go test -tags nogui -count=1 -timeout 90m -v ./e2e/faults
 
 lint: $(MODULES) $(GOLANGCI)
 	go vet ./...

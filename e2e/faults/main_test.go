@@ -5,6 +5,7 @@ package faults
 import (
 	"flag"
 	"math/rand/v2"
+	"os"
 	"strconv"
 	"strings"
 	"testing"
@@ -16,7 +17,6 @@ import (
 )
 
 var (
-	soak    = flag.Bool("soak", false, "run the long versions")
 	soakFor = flag.Duration("soak-for", 30*time.Minute, "how long the long load test lasts")
 	seed    = flag.Uint64("seed", 1, "the seed of every random choice")
 )
@@ -25,7 +25,7 @@ func TestMain(m *testing.M) { harness.Main(m) }
 
 // scaled picks the size for this kind of run.
 func scaled[T any](short, long T) T {
-	if *soak {
+	if os.Getenv("REINS_SOAK") != "" {
 		return long
 	}
 	return short

@@ -1,0 +1,101 @@
+package bench
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"reins/e2e/harness"
+	"reins/e2e/harness/world"
+)
+
+func measureStart(b *testing.B) {
+	r := release(b).Serve()
+	binary, err := os.Stat(r.Binary)
+	require.NoError(b, err)
+	figures["Installed size"] = float64(binary.Size()) / (1 << 20)
+
+	figures["Start to the first HTTP 200"] = startTime(b, r)
+	for range size(200, 2) {
+		tab := r.NewTab("junie")
+		require.False(b, tab.Play(fmt.Sprint("items 20 ", *seed)).Failed)
+		// Closing ends the agent, so that 200 of them never run at once.
+		tab.Do("close")
+		tab.Do("reopen")
+	}
+	figures["Start with 200 stored tabs"] = startTime(b, r)
+}
+
+func startTime(b *testing.B, r *harness.Reins) float64 {
+	var samples []float64
+	for range size(7, 1) {
+		r.Quit()
+		samples = append(samples, timed(1, func() {
+			response, err := http.Get(r.Serve().URL)
+			require.NoError(b, err)
+			require.NoError(b, response.Body.Close())
+			require.Equal(b, http.StatusOK, response.StatusCode)
+		})...)
+	}
+	return percentile(samples, 50)
+}
+
+// activity sums a process's threads: how often they woke, and how long they ran.
+func activity(r *harness.Reins) (wakeups int, ran time.Duration) {
+	threads, _ := filepath.Glob(r.Proc("task/*"))
+	for _, thread := range threads {
+		wakeups += harness.StatusField(filepath.Join(thread, "status"), "voluntary_ctxt_switches")
+		var nanoseconds time.Duration
+		_, _ = fmt.Sscan(r.Read(filepath.Join(thread, "schedstat")), &nanoseconds)
+		ran += nanoseconds
+	}
+	return wakeups, ran
+}
+
+func measureIdle(b *testing.B) {
+	bare, serving, tray := release(b), release(b), release(b)
+	require.NoError(b, world.BuildProgram("reins-release-nogui", "-trimpath", "-ldflags=-s -w", "-tags", "nogui", "."))
+	bare.Binary = world.Program("reins-release-nogui")
+	bare.Serve()
+	serving.Serve()
+	startWithTray(b, tray)
+
+	window := size(10*time.Second, 100*time.Millisecond)
+	time.Sleep(window / 3)
+	wakeups, ran := activity(tray)
+	time.Sleep(window)
+	wakeupsAfter, ranAfter := activity(tray)
+	figures["Idle wakeups"] = float64(wakeupsAfter-wakeups) / window.Seconds()
+	figures["Idle CPU"] = 100 * (ranAfter - ran).Seconds() / window.Seconds()
+	figures["Idle memory, build without tray or window"], _ = bare.Memory()
+	figures["Idle memory, reins serve"], _ = serving.Memory()
+	figures["Idle memory, with the tray"], _ = tray.Memory()
+}
+
+// startWithTray gives Reins a private session bus and a panel, and waits for its icon.
+func startWithTray(b *testing.B, r *harness.Reins) {
+	require.NoError(b, world.BuildProgram("panel", "./e2e/standin/panel"))
+	// Only a window would connect to the display.
+	r.Env["DISPLAY"], r.Env["DBUS_SESSION_BUS_ADDRESS"] = ":99", "unix:path="+filepath.Join(r.Root, "bus")
+	for _, daemon := range []*exec.Cmd{
+		r.Command("dbus-daemon", "--config-file", filepath.Join(world.Repo(), "e2e/harness/bus.conf"),
+			"--address", r.Env["DBUS_SESSION_BUS_ADDRESS"], "--print-address"),
+		r.Command(world.Program("panel"), "serve"),
+	} {
+		ready, err := daemon.StdoutPipe()
+		require.NoError(b, err)
+		require.NoError(b, daemon.Start())
+		b.Cleanup(func() { _, _ = daemon.Process.Kill(), daemon.Wait() })
+		_, err = ready.Read(make([]byte, 1))
+		require.NoError(b, err)
+	}
+	r.Launch("--port", "0")
+	b.Cleanup(r.Quit)
+	harness.Until(b, "the icon shows", func() bool { return r.Command(world.Program("panel"), "show").Run() == nil })
+}
