@@ -35,7 +35,7 @@ func Pair(ctx context.Context, client *api.Client) error {
 	}
 	view = newPairView(restart)
 	window.SetContent(view.content)
-	window.Resize(fyne.NewSize(760, 440))
+	window.Resize(fyne.NewSize(840, 440))
 	fyne.CurrentApp().Lifecycle().SetOnStarted(func() {
 		restart()
 		go func() {

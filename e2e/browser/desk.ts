@@ -83,11 +83,22 @@ export class Desk {
     return this.run("ps", "-o", "args=", "--pid", String(pid), "--ppid", String(pid));
   }
 
-  /** Saves a screenshot of a window, and returns its path. */
+  private find(title: string): Promise<string> {
+    return eventually(() => this.run("xdotool", "search", "--onlyvisible", "--name", `^${title}$`));
+  }
+
+  /** Saves a screenshot of a window once it has been painted, and returns its path. */
   async photograph(title: string, file = join(this.reins.world.root, "window.png")): Promise<string> {
-    const id = await eventually(() => this.run("xdotool", "search", "--onlyvisible", "--name", `^${title}$`));
-    await this.run("import", "-window", id, file);
+    await eventually(async () => {
+      await this.run("import", "-window", await this.find(title), file);
+      expect(Number(await this.run("identify", "-format", "%k", file)), "colours").toBeGreaterThan(2);
+    });
     return file;
+  }
+
+  async press(title: string, ...keys: string[]): Promise<void> {
+    await this.photograph(title);
+    await this.run("xdotool", "windowactivate", "--sync", await this.find(title), "key", ...keys);
   }
 
   /** Reads the QR in the Pair phone window, as a camera would. */

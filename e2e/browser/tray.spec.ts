@@ -24,19 +24,7 @@ test("the tray lists tabs as text, opens one, notifies, and asks before quitting
 
   async function quit(...keys: string[]) {
     await desk.click("Quit");
-    await desk.photograph("Quit Reins", test.info().outputPath("quit.png"));
-    await desk.run(
-      "xdotool",
-      "search",
-      "--name",
-      "^Quit Reins$",
-      "windowactivate",
-      "--sync",
-      "key",
-      "--window",
-      "0",
-      ...keys,
-    );
+    await desk.press("Quit Reins", ...keys);
     await expect.poll(() => desk.windows()).not.toContain("Quit Reins");
   }
   await quit("space");
@@ -45,11 +33,26 @@ test("the tray lists tabs as text, opens one, notifies, and asks before quitting
   expect(await reins.exited()).toBe(0);
 });
 
-test("closing the Pair phone window ends its QR", async ({ browser, workstation: reins, desk }) => {
+test("the Pair phone window offers other addresses, renews its QR, and ends it on closing", async ({
+  browser,
+  workstation: reins,
+  desk,
+}) => {
   await reins.start(["--port", "0"]);
   await desk.click("Pair phone");
+  await desk.scan();
+  await desk.press("Pair phone", "Tab", "Tab", "Right");
+  await expect.poll(() => desk.scan()).toContain(".local:");
+
+  // Reins keeps 64 invitations, so these end the window's without a wait of five minutes.
+  const ended = await desk.scan();
+  for (let i = 0; i < 64; i++) await reins.run("open", "--print");
+  await expect.poll(() => desk.scan()).not.toBe(ended);
+  expect(await desk.scan()).toContain(".local:");
+
+  await desk.press("Pair phone", "Right");
+  await expect.poll(() => desk.scan()).toContain("192.168.77.2");
   const link = await desk.scan();
-  await desk.photograph("Pair phone", test.info().outputPath("pair.png"));
   await desk.run("wmctrl", "-c", "Pair phone");
   await expect.poll(() => desk.childrenOfReins()).not.toContain("window pair");
   const phone = await browser.newPage(phoneScreen);

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	waysIn = "Reins never listens on a public address. To reach it from anywhere, install Tailscale on the workstation and the phone, " +
+	waysIn = "Reins never answers on a public address. To reach it from anywhere, install Tailscale on the workstation and the phone, " +
 		"or put your own HTTPS proxy or tunnel in front of it and run `reins config set publicUrl <its address>`."
 	// qrModule is the size of one square of a QR, in pixels.
 	qrModule = 8

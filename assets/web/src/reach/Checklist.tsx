@@ -21,8 +21,8 @@ const installCertificate: Record<System, string[]> = {
 
 function Step({ title, done, children }: { title: string; done: boolean; children: ComponentChildren }) {
   return (
-    <li class={done ? "step done" : "step"}>
-      <span class="step-mark" role="img" aria-label={done ? "Done" : "To do"}>
+    <li class={done ? "checklist-step checklist-done" : "checklist-step"}>
+      <span class="checklist-mark" role="img" aria-label={done ? "Done" : "To do"}>
         {done && <Icon name="check" size={16} />}
       </span>
       <div class="grow stack">
@@ -36,7 +36,7 @@ function Step({ title, done, children }: { title: string; done: boolean; childre
 function Certificate({ system }: { system: System }) {
   const reach = useResource(() => call(api.GET("/api/reach")), []);
   return (
-    <>
+    <div class="stack">
       <p class="muted">
         This ends the browser's warning. The certificate can vouch for private addresses only, never for a public site.
       </p>
@@ -50,9 +50,9 @@ function Certificate({ system }: { system: System }) {
       </a>
       <p class="muted small">
         Its SHA-256 fingerprint, which <code>reins devices certificate</code> also prints:{" "}
-        <span class="address">{reach.data?.fingerprint}</span>
+        <span class="reach-address">{reach.data?.fingerprint}</span>
       </p>
-    </>
+    </div>
   );
 }
 
@@ -79,9 +79,17 @@ export function Checklist({ push, reload, test }: { push: PushState; reload: () 
     <>
       <Segmented label="Kind of phone" value={system} options={systems} onChange={setSystem} />
       <Card>
-        <ol class="steps">
+        <ol class="checklist">
           <Step title="Trust the certificate" done={!!push.worker}>
-            {!push.worker && <Certificate system={system} />}
+            {push.worker ? (
+              // Some browsers run a worker behind an accepted warning too.
+              <details>
+                <summary>Still getting a warning?</summary>
+                <Certificate system={system} />
+              </details>
+            ) : (
+              <Certificate system={system} />
+            )}
           </Step>
           <Step title="Add Reins to the home screen" done={installed}>
             {!installed && <HomeScreen system={system} />}

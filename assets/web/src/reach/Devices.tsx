@@ -69,7 +69,7 @@ function Addresses() {
         {({ addresses }) => (
           <Card>
             {addresses.map(({ label, address }) => (
-              <Row key={address} title={label} detail={<span class="address">{address}</span>}>
+              <Row key={address} title={label} detail={<span class="reach-address">{address}</span>}>
                 {address === base.href ? (
                   <Badge tone="accent">In use</Badge>
                 ) : (
@@ -95,8 +95,10 @@ export default function Devices() {
     </Button>
   );
   return (
-    <Screen title="Devices" actions={pair}>
-      <Loaded of={devices}>{(list) => <DeviceList devices={list} />}</Loaded>
+    <Screen title="Devices">
+      <Section title="Paired" actions={pair}>
+        <Loaded of={devices}>{(list) => <DeviceList devices={list} />}</Loaded>
+      </Section>
       <Card>
         <Row icon="bell" title="Alerts" detail="Know when an agent needs you" href={link("alerts")} />
         <Row icon="shield" title="Audit list" detail="Who paired, approved or changed what" href={link("audit")} />

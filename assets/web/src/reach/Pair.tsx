@@ -28,17 +28,17 @@ function Invitation({ pairing, address, onAddress, renew }: InvitationProps) {
     <>
       {pairing.note && <Notice tone="warn">{pairing.note}</Notice>}
       <Card padded>
-        <div class="invitation stack">
+        <div class="pairing stack">
           <h2>Scan with the phone's camera</h2>
           <img
-            class="qr"
+            class="pairing-qr"
             src={`data:image/png;base64,${chosen.qr}`}
             alt="QR code for pairing"
             width={264}
             height={264}
           />
           <p class="muted small">
-            Or open <span class="address">{chosen.address}</span> and type:
+            Or open <span class="reach-address">{chosen.address}</span> and type:
           </p>
           {pairing.code ? (
             <div class="cluster">
