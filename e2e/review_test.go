@@ -57,6 +57,10 @@ func TestRewindTakesBackFilesAndConversation(t *testing.T) {
 			tab.Do("undo")
 			require.Equal(t, "two\n", r.Read("a.txt"))
 			heard := tab.Ask("recall")
+			if programs != nil {
+				requests := r.Model.Requests()
+				heard = requests[len(requests)-1].Body
+			}
 			require.Contains(t, heard, "Keep this.")
 			require.NotContains(t, heard, "Forget this.")
 		})
@@ -112,6 +116,19 @@ func TestDiscardUnstagesAndLeavesWhatWasNotSeen(t *testing.T) {
 	require.Equal(t, "A  i.tsx\n?? busy", runGit(t, r, "status", "--porcelain"))
 }
 
+func TestCommitHooksGetNoModelKey(t *testing.T) {
+	t.Parallel()
+	r := harness.New(t)
+	r.Env["OPENAI_API_KEY"], r.Env["ORDINARY"] = "sk-not-for-hooks", "passed"
+	r.Write(".git/hooks/pre-commit", "#!/bin/sh\necho \"$ORDINARY,$OPENAI_API_KEY\" > .git/seen\n")
+	require.NoError(t, os.Chmod(r.Path(".git/hooks/pre-commit"), 0o700))
+	r.Write("a.txt", "1")
+	tab := r.Serve().NewTab("junie")
+	require.NoError(t, r.API().Do(t.Context(), http.MethodPost, api.TabPath(tab.ID, "changes", "commit"),
+		api.CommitRequest{To: changesOf(t, r, tab, api.Uncommitted).To, Paths: []string{"a.txt"}, Message: "Work"}))
+	require.Equal(t, "passed,\n", r.Read(".git/seen"))
+}
+
 // The gh here is a stand-in that records how it was called.
 func TestPullRequestPushesFirst(t *testing.T) {
 	t.Parallel()
@@ -164,6 +181,10 @@ func TestWorktreeFromSetUpToMerge(t *testing.T) {
 	second := r.NewTab("junie", "--worktree")
 	second.WaitText(transcript.Notice, "The set-up has finished")
 	require.True(t, r.Exists(filepath.Join(second.Show().Tab.Dir, ".env.made")), "the choices are remembered")
+
+	recent, err := api.Call[[]string](t.Context(), r.API(), http.MethodGet, "/api/folders/recent", nil)
+	require.NoError(t, err)
+	require.Equal(t, []string{r.Project}, recent)
 
 	r.Restart()
 	require.Contains(t, r.Fail("tab", "worktree", "discard", tab.ID), "nothing was changed")

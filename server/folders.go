@@ -26,7 +26,7 @@ func (s *Server) folderRoutes() {
 		return workspace.Subfolders(in.Path)
 	})
 	answer(s, "GET /api/folders/recent", "List the folders of the latest tabs", func(context.Context, *none) ([]string, error) {
-		return s.Tabs.RecentFolders(), nil
+		return s.Review.Projects(s.Tabs.RecentFolders()), nil
 	})
 	answer(s, "GET /api/folders/setup", "Say what a new tab in a folder would start with", func(_ context.Context, in *folderSetupInput) (api.FolderSetup, error) {
 		return s.Tabs.Setup(in.Dir, in.Agent)

@@ -21,9 +21,7 @@ const (
 // Complete returns the files under dir that best match query, as relative paths with forward
 // slashes. In a git repository it leaves out ignored files.
 func Complete(ctx context.Context, dir, query string) ([]string, error) {
-	// The folder may not be trusted yet, and its git configuration can name a monitor program.
-	paths, err := git.Repo{Dir: dir}.List(ctx, "-c", "core.fsmonitor=false",
-		"ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	paths, err := git.Repo{Dir: dir}.Files(ctx, "--cached", "--others")
 	if err != nil || len(paths) == 0 {
 		if paths, err = walkFiles(ctx, dir); err != nil {
 			return nil, err

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,6 +28,18 @@ func (s *Service) worktreeOf(id string) (worktree.Worktree, error) {
 		return own, fault.NotFound("this tab has no worktree of its own; `reins tab new --worktree` opens one that has")
 	}
 	return own, nil
+}
+
+// Projects returns the folders with each worktree replaced by its project, and none twice.
+func (s *Service) Projects(folders []string) []string {
+	projects := []string{}
+	for _, dir := range folders {
+		dir = cmp.Or(settings.Recall[worktree.Worktree](s.Settings, worktreeName(dir)).Project, dir)
+		if !slices.Contains(projects, dir) {
+			projects = append(projects, dir)
+		}
+	}
+	return projects
 }
 
 // Worktree returns a tab's worktree, with all that it holds and its base does not.

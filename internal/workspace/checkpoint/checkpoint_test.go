@@ -53,7 +53,7 @@ func (b *bench) begin(tab string) transcript.Item {
 // edit changes a file the way an agent's edit tool does, which names it.
 func (b *bench) edit(tab, name, content string) {
 	b.Write(files{name: content})
-	b.add(tab, transcript.Item{Kind: transcript.Tool, Diffs: []workspace.Diff{{Path: b.File(name)}}})
+	b.add(tab, transcript.Item{Kind: transcript.Tool, Action: transcript.Edit, Diffs: []workspace.Diff{{Path: b.File(name)}}})
 }
 
 func (b *bench) finish(tab string) { require.NoError(b.t, b.End(b.t.Context(), tab, b.Dir)) }
@@ -130,6 +130,7 @@ func TestOverlappingTurnsAreToldApart(t *testing.T) {
 		b.edit("other", "both", "y")
 		b.Write(files{"nobody's": "x", "by-command": "x"})
 		b.add("tab", transcript.Item{Kind: transcript.Tool, Command: "echo x > by-command"})
+		b.add("other", transcript.Item{Kind: transcript.Tool, Command: "make"})
 		if rivalEnds {
 			b.finish("other")
 		}
@@ -140,6 +141,7 @@ func TestOverlappingTurnsAreToldApart(t *testing.T) {
 		last, err := b.LastTurn(t.Context(), "tab", b.Folder, now)
 		require.NoError(t, err)
 		require.Equal(t, []LeftFile{{"theirs", otherTab.reason()}}, last.Left)
+		require.Contains(t, last.Note, "2 of these files")
 
 		done, left := b.rewind("tab", message)
 		require.Equal(t, []string{"by-command", "early", "ours"}, done.Paths)
@@ -147,10 +149,24 @@ func TestOverlappingTurnsAreToldApart(t *testing.T) {
 	}
 }
 
+func TestTheUsersEditDuringATurnOfEditsStays(t *testing.T) {
+	b := newBench(t, files{"a": "0", "mine": "0"})
+	message := b.begin("tab")
+	b.add("tab", transcript.Item{Kind: transcript.Tool, Command: "cat a"})
+	b.edit("tab", "a", "1")
+	b.Write(files{"mine": "user"})
+	b.finish("tab")
+
+	_, left := b.rewind("tab", message)
+	require.Equal(t, map[string]string{"mine": meanwhile.reason()}, left)
+	b.Holds(files{"a": "0", "mine": "user"})
+}
+
 func TestAfterACrashOnlyNamedFilesGoBack(t *testing.T) {
 	b := newBench(t, files{"a": "0"})
 	message := b.begin("tab")
 	b.edit("tab", "a", "1")
+	b.add("tab", transcript.Item{Kind: transcript.Tool, Command: "make"})
 	b.Store = NewStore(b.db, b.flush)
 	b.Write(files{"mine": "user"})
 

@@ -3,6 +3,7 @@ package checkpoint
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"reins/internal/transcript"
@@ -37,6 +38,8 @@ func (a author) reason() string {
 		return "another tab changed it too"
 	case otherTab:
 		return "another tab changed it"
+	case meanwhile:
+		return "changed meanwhile, but not by this tab's tools"
 	default:
 		return "changed since, by you or another tab"
 	}
@@ -87,15 +90,28 @@ func (s *Store) LastTurn(ctx context.Context, tab string, folder git.Folder, now
 	if err != nil {
 		return Comparison{}, err
 	}
-	return compare(ctx, folder, t.before.Tree, end, func(path string) string {
-		switch {
-		case authors[path] == otherTab:
-			return otherTab.reason()
+	remaining, err := snapshot.Changed(ctx, folder, t.before.Tree, now.Tree)
+	if err != nil {
+		return Comparison{}, err
+	}
+	var mixed []string
+	last, err := compare(ctx, folder, t.before.Tree, end, func(path string) string {
+		switch who := authors[path]; {
+		case who >= otherTab:
+			return who.reason()
 		case !t.before.Covers(path) || !now.Covers(path):
 			return notCovered
+		case !remaining[path]:
+			return "back as it was before the turn"
+		case who != thisTab:
+			mixed = append(mixed, path)
 		}
 		return ""
 	})
+	if len(mixed) > 0 {
+		last.Note = fmt.Sprintf("%d of these files, such as %s, may hold work that is not this tab's.", len(mixed), mixed[0])
+	}
+	return last, err
 }
 
 // PlanRewind returns what taking a tab's files back to just before a message would change.

@@ -8,12 +8,16 @@ import (
 	"encoding/json"
 	"errors"
 	"sync"
+	"time"
 
 	"reins/internal/store"
 	"reins/internal/transcript"
 	"reins/internal/workspace/git"
 	"reins/internal/workspace/snapshot"
 )
+
+// recordTimeout keeps a git that hangs, as on a dead network drive, from holding a turn for good.
+const recordTimeout = time.Minute
 
 // Store keeps checkpoints: their files in each repository, and their order in the database.
 type Store struct {
@@ -62,6 +66,8 @@ func (s *Store) isRunning(t turn) bool {
 
 // record takes a snapshot that git will keep.
 func record(ctx context.Context, tab, dir string) (snapshot.Snapshot, error) {
+	ctx, cancel := context.WithTimeout(ctx, recordTimeout)
+	defer cancel()
 	folder, err := git.Open(ctx, dir)
 	if err != nil {
 		return snapshot.Snapshot{}, err
@@ -79,6 +85,11 @@ func (s *Store) Begin(ctx context.Context, tab, dir string, message transcript.I
 	defer s.files.RUnlock()
 	began, problem := store.Millis(), ""
 	before, err := record(ctx, tab, dir)
+	select {
+	case <-ctx.Done():
+		return nil // The turn was stopped before it began.
+	default:
+	}
 	if err != nil {
 		before, problem = snapshot.Snapshot{}, err.Error()
 	}

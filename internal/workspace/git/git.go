@@ -22,6 +22,9 @@ const (
 	maxExplanation = 4000
 )
 
+// Env returns the environment that git and its hooks run in. Replace it only during start-up.
+var Env = proc.LoginEnv
+
 // Repo is a folder to run git in.
 type Repo struct {
 	Dir string
@@ -57,9 +60,15 @@ func (r Repo) List(ctx context.Context, args ...string) ([]string, error) {
 	return strings.Split(strings.TrimSuffix(out, "\x00"), "\x00"), err
 }
 
+// Files is `git ls-files` with the usual ignore rules. It is safe in a folder that is not yet
+// trusted: unlike `git status`, it runs no program that the folder's configuration names.
+func (r Repo) Files(ctx context.Context, options ...string) ([]string, error) {
+	return r.List(ctx, append([]string{"-c", "core.fsmonitor=false", "ls-files", "-z", "--exclude-standard"}, options...)...)
+}
+
 // Program runs git, or a program that drives it. Nothing can prompt: nobody may be at the desk.
 func (r Repo) Program(ctx context.Context, name string, args ...string) (string, error) {
-	env := proc.LoginEnv().
+	env := Env().
 		Without("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_LITERAL_PATHSPECS", "PWD").
 		With("GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0", "GIT_EDITOR=:", "GH_PROMPT_DISABLED=1")
 	if r.Index != "" {

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"reins/internal/fault"
-	"reins/internal/proc"
 	"reins/internal/workspace/git"
 	"reins/internal/workspace/snapshot"
 )
@@ -118,7 +117,7 @@ func Push(ctx context.Context, folder git.Folder) (string, error) {
 
 // CanOpenPullRequest reports whether GitHub's gh is installed.
 func CanOpenPullRequest() bool {
-	_, err := proc.LoginEnv().LookPath("gh")
+	_, err := git.Env().LookPath("gh")
 	return err == nil
 }
 

@@ -90,8 +90,8 @@ func exists(path string) bool {
 // IgnoredFiles returns the single files that git ignores in a folder, shallowest first.
 // Ignored folders are for a set-up command to rebuild.
 func IgnoredFiles(ctx context.Context, folder git.Folder) ([]string, error) {
-	status, err := folder.Status(ctx)
-	files := slices.DeleteFunc(status.Ignored, func(path string) bool { return path == "" || strings.HasSuffix(path, "/") })
+	ignored, err := git.Repo{Dir: folder.Path()}.Files(ctx, "--others", "--ignored", "--directory")
+	files := slices.DeleteFunc(ignored, func(path string) bool { return strings.HasSuffix(path, "/") })
 	slices.SortStableFunc(files, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
 	return files, err
 }

@@ -54,6 +54,16 @@ func TestOnlyIgnoredFilesOfTheProjectAreCopied(t *testing.T) {
 	own.Holds(files{"a": "0", "config/[a].env": "KEY", "late": gittest.Gone})
 }
 
+func TestListingIgnoredFilesRunsNothingOfTheFolders(t *testing.T) {
+	p := gittest.New(t, files{".gitignore": ".env\nbuild\n", "sub/a": "0"})
+	p.Write(files{"sub/.env": "", ".env": "", "build/x": ""})
+	p.Git("config", "core.fsmonitor", "touch ran")
+	ignored, err := worktree.IgnoredFiles(t.Context(), p.Folder)
+	require.NoError(t, err)
+	require.Equal(t, []string{".env", "sub/.env"}, ignored)
+	p.Holds(files{"ran": gittest.Gone})
+}
+
 func TestMergeKeepsTheUsersUncommittedWork(t *testing.T) {
 	p := gittest.New(t, files{"a": "0", "b": "0", "c": "0"})
 	w, own := create(t, p)
