@@ -32,7 +32,7 @@ func New() *acp.Profile {
 				Full: "Asks nothing.",
 			},
 		},
-		Program: "copilot", Args: []string{"--acp", "--no-auto-update"},
+		Program: "copilot", Args: []string{"--acp", "--no-auto-update"}, Prepare: passServers,
 		Project: []agents.ProjectFile{
 			{Glob: ".mcp.json"},
 			{Glob: ".github/mcp.json"},

@@ -28,7 +28,9 @@ func (l link) String() string {
 
 func parseLink(text string) (link, error) {
 	const shortestCommit = 40
-	if u, err := url.Parse(strings.TrimSpace(text)); err == nil && u.Scheme == "https" && u.Host != "" {
+	// People paste the whole command, too.
+	text = strings.Trim(strings.TrimPrefix(strings.TrimSpace(text), "reins team join"), ` "'`)
+	if u, err := url.Parse(text); err == nil && u.Scheme == "https" && u.Host != "" {
 		rest, isTeam := strings.CutPrefix(u.Fragment, "team=")
 		if parts := strings.Split(rest, "."); isTeam && len(parts) == 3 && len(parts[2]) >= shortestCommit {
 			return link{origin: "https://" + u.Host, secret: parts[0], pin: parts[1], repo: parts[2]}, nil

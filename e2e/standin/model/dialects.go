@@ -164,6 +164,9 @@ func (r *responses) say(text string) {
 func (r *responses) call(tool toolCall) {
 	r.endMessage()
 	item := object{"id": "fc_" + rand.Text(), "call_id": "call_" + rand.Text(), "name": tool.name}
+	if tool.namespace != "" {
+		item["namespace"] = tool.namespace
+	}
 	if tool.text != "" {
 		item["type"], item["input"] = "custom_tool_call", tool.text
 	} else {

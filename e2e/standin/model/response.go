@@ -17,7 +17,7 @@ const pollInterval = 10 * time.Millisecond
 
 var (
 	verbs = []string{
-		"say", "think", "stream", "stamps", "run", "write", "edit", "read", "steps", "plan", "ask",
+		"say", "think", "stream", "stamps", "run", "write", "edit", "read", "steps", "plan", "ask", "mcp",
 		"wait-for", "hang", "echo", "recall", "error",
 	}
 	asksToBuild = regexp.MustCompile(`(?i)implement|build`)

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"encoding/json"
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -12,6 +14,7 @@ import (
 // toolCall has arguments, or for Codex's patch tool a text.
 type toolCall struct {
 	name      string
+	namespace string
 	arguments object
 	text      string
 }
@@ -57,8 +60,21 @@ func (b toolbox) actionsFor(step script.Step) []action {
 		return b.plan(step.Plan())
 	case "ask":
 		return b.ask(step.List()[0], step.List()[1:])
+	case "mcp":
+		server, tool, _ := strings.Cut(path, "/")
+		return b.mcp(server, tool, text)
 	}
 	return []action{{Step: step}}
+}
+
+func (b toolbox) mcp(server, tool, input string) []action {
+	arguments := object{}
+	_ = json.Unmarshal([]byte(input), &arguments) // a step may give none
+	if b.agent == "codex" {
+		return []action{{call: &toolCall{namespace: "mcp__" + server, name: tool, arguments: arguments}}}
+	}
+	format := map[string]string{"copilot": "%s-%s", "claude": "mcp__%s__%s", "opencode": "%s_%s", "gemini": "mcp_%s_%s"}[b.agent]
+	return calls(fmt.Sprintf(format, server, tool), arguments)
 }
 
 func (b toolbox) run(command string) []action {
