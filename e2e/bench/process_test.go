@@ -62,6 +62,10 @@ func measureIdle(b *testing.B) {
 	bare, serving, tray := release(b), release(b), release(b)
 	require.NoError(b, world.BuildProgram("reins-release-nogui", "-trimpath", "-ldflags=-s -w", "-tags", "nogui", "."))
 	bare.Binary = world.Program("reins-release-nogui")
+	// The linker leaves a program cached in large blocks, which count as resident whole. An installed one is read from disk.
+	for _, r := range []*harness.Reins{bare, serving} {
+		require.NoError(b, r.Command("sh", "-c", `sync "$0" && dd if="$0" iflag=nocache count=0`, r.Binary).Run())
+	}
 	bare.Serve()
 	serving.Serve()
 	startWithTray(b, tray)
@@ -76,6 +80,8 @@ func measureIdle(b *testing.B) {
 	figures["Idle memory, build without tray or window"], _ = bare.Memory()
 	figures["Idle memory, reins serve"], _ = serving.Memory()
 	figures["Idle memory, with the tray"], _ = tray.Memory()
+	b.Logf("With the tray, %d KiB is Reins's own; the rest is program text that the system can drop.",
+		harness.StatusField(tray.Proc("status"), "RssAnon"))
 }
 
 // startWithTray gives Reins a private session bus and a panel, and waits for its icon.
