@@ -8,7 +8,7 @@ const web = import.meta.dirname;
 const dist = join(web, "../dist");
 
 /** Safari 16.4 is the first with web push and constructed style sheets. */
-const target = ["safari16.4", "chrome111", "firefox115"];
+const target = ["safari16.4", "chrome111", "firefox121"];
 
 /**
  * Turns a style sheet that a module imports into a script that adopts it. esbuild would
@@ -82,7 +82,7 @@ await writeFile(join(dist, "index.html"), page);
 await cp(join(web, "manifest.webmanifest"), join(dist, "manifest.webmanifest"));
 await cp(join(web, "../icons/web"), dist, { recursive: true });
 
-const offline = ["src/main.tsx", "src/tab/TabScreen.tsx", "src/transcript/Request.tsx", "src/markdown/Markdown.tsx"];
+const offline = ["src/main.tsx", "src/tab/TabScreen.tsx", "src/transcript/Request.tsx"];
 await esbuild.build({
   ...common,
   entryPoints: ["worker/sw.ts"],

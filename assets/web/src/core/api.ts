@@ -42,9 +42,14 @@ async function send(outgoing: Request): Promise<Response> {
   if (response.ok) return response;
   // On the spare connection, a 401 may come from a proxy that misses its cookie.
   if (response.status === 401 && !spare && token.peek() === sentWith) token.value = "";
-  // An error that is not in Reins's own form is a proxy's, which could not reach it.
-  const problem: Schema["Problem"] = await response.json().catch(unreachable);
-  throw new ApiError(problem.message, response.status);
+  const problem: Schema["Problem"] | undefined = await response.json().catch(() => undefined);
+  if (problem?.message) throw new ApiError(problem.message, response.status);
+  // An error that is not in Reins's own form is a proxy's.
+  if (response.status >= 500) unreachable();
+  throw new ApiError(
+    `A proxy in front of Reins refused this with status ${response.status}. Check its settings.`,
+    response.status,
+  );
 }
 
 /** A signed-in fetch for bytes and streams. The path is relative, such as `api/events`. Throws ApiError. */

@@ -1,4 +1,5 @@
 import { type Signal, signal } from "@preact/signals";
+import { toast } from "../ui/toast";
 
 /** The address Reins is mounted at, with a slash at the end. Every request stays below it. */
 export const base = new URL(".", location.href);
@@ -10,10 +11,15 @@ export function load<T>(key: string): T | undefined {
   return JSON.parse(localStorage.getItem(fullKey(key)) ?? "null") ?? undefined;
 }
 
-/** Stores a value, or removes it if it is undefined. Throws if the browser's storage is full. */
-export function save(key: string, value: unknown) {
-  if (value === undefined) localStorage.removeItem(fullKey(key));
-  else localStorage.setItem(fullKey(key), JSON.stringify(value));
+/** Stores a value, or removes it if it is undefined. Reports false if the browser has no room for it. */
+export function save(key: string, value: unknown): boolean {
+  try {
+    if (value === undefined) localStorage.removeItem(fullKey(key));
+    else localStorage.setItem(fullKey(key), JSON.stringify(value));
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** A signal that survives a reload, and that the browser's other windows share. */
@@ -23,7 +29,7 @@ export function stored<T>(key: string, initial: T): Signal<T> {
   state.subscribe((value) => {
     if (value === known) return;
     known = value;
-    save(key, value);
+    if (!save(key, value)) toast("This browser's storage is full, so a reload would lose this.");
   });
   addEventListener("storage", (event) => {
     if (event.key !== fullKey(key)) return;

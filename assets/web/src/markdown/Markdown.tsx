@@ -1,7 +1,7 @@
 import "./markdown.css";
 import type { MarkedToken, Token } from "marked";
 import { Component } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useErrorBoundary, useMemo, useState } from "preact/hooks";
 import { Blocks } from "./blocks";
 import { type Mode, node } from "./nodes";
 
@@ -17,8 +17,12 @@ class Block extends Component<BlockProps> {
   }
 }
 
-/** Markdown as DOM nodes. While it is `growing`, only its last open block is parsed and drawn again. */
-export function Markdown({ text, growing = false }: { text: string; growing?: boolean }) {
+interface MarkdownProps {
+  text: string;
+  growing?: boolean;
+}
+
+function Parsed({ text, growing = false }: MarkdownProps) {
   const [parser] = useState(() => new Blocks());
   const [streamed] = useState(growing);
   const { blocks, final } = useMemo(() => parser.parse(text, growing), [parser, text, growing]);
@@ -29,4 +33,11 @@ export function Markdown({ text, growing = false }: { text: string; growing?: bo
       ))}
     </div>
   );
+}
+
+/** Markdown as DOM nodes. While it is `growing`, only its last open block is parsed and drawn again. */
+export function Markdown(props: MarkdownProps) {
+  // Text nested thousands deep overflows the stack, and must not take its tab down with it.
+  const [failed] = useErrorBoundary();
+  return failed ? <p class="lines">{props.text}</p> : <Parsed {...props} />;
 }

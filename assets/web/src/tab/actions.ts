@@ -23,6 +23,10 @@ export function byItem(id: string, item: string) {
   return { params: { path: { id, item } } };
 }
 
+export function retryMessage(tab: Tab, message: string) {
+  return api.POST("/api/tabs/{id}/messages/{item}/retry", byItem(tab.id, message));
+}
+
 /** Starts a tab's agent ahead of need. If that fails, the next message says why. */
 export function warmTab(tab: Tab) {
   api.POST("/api/tabs/{id}/warm", byId(tab.id)).catch(() => {});

@@ -1,6 +1,6 @@
-import { api, Button, type Item, link, Notice, type Tab } from "../kit";
+import { Button, type Item, link, Notice, type Tab } from "../kit";
 import { ensureTrust } from "../start/trust";
-import { byItem, changeTab } from "../tab/actions";
+import { changeTab, retryMessage } from "../tab/actions";
 import { useTab } from "./place";
 
 interface Remedy {
@@ -25,7 +25,7 @@ export function Failure({ item }: { item: Item }) {
     tab && message && remedy && tab.state === "idle" && tab.failed && tab.turn === message && !tab.closed;
   async function mend() {
     if (!mendable || (await remedies[remedy].first?.(tab)) === false) return;
-    await api.POST("/api/tabs/{id}/messages/{item}/retry", byItem(tab.id, message));
+    await retryMessage(tab, message);
   }
   return (
     <Notice tone="danger">

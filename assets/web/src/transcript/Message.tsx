@@ -1,9 +1,10 @@
 import { useContext, useState } from "preact/hooks";
 import { Button, CopyButton, IconButton, type Item, type Schema } from "../kit";
 import { Markdown } from "../markdown/Markdown";
+import { retryMessage } from "../tab/actions";
 import { AttachmentView } from "./AttachmentView";
 import { Fold } from "./Fold";
-import { Place } from "./place";
+import { Place, useTab } from "./place";
 import { Diffs, ShowAll } from "./Tool";
 
 /** More of a folded thought than its one line can show. */
@@ -44,6 +45,21 @@ export function Bubble({
   );
 }
 
+/** Marks a turn that was stopped or cut off. While it is the latest, it can go again. */
+function Interrupted({ item }: { item: Item }) {
+  const tab = useTab();
+  return (
+    <div class="message-foot">
+      Interrupted
+      {tab?.turn === item.id && tab.state === "idle" && !tab.closed && (
+        <Button kind="ghost" icon="refresh" onClick={() => retryMessage(tab, item.id)}>
+          Send again
+        </Button>
+      )}
+    </div>
+  );
+}
+
 /** A message that the user sent. */
 export function Message({ item }: { item: Item }) {
   const { id, live } = useContext(Place);
@@ -54,6 +70,7 @@ export function Message({ item }: { item: Item }) {
       {live && item.status !== "running" && (
         <IconButton class="rewind" icon="undo" label="Rewind to before this message" onClick={rewind} />
       )}
+      {item.status === "interrupted" && <Interrupted item={item} />}
       {item.note && <p class="message-foot">{item.note}</p>}
     </div>
   );

@@ -1,22 +1,27 @@
 import "./request.css";
+import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { DiffView } from "../diff/DiffView";
 import { Exact } from "../diff/Exact";
-import { api, askText, Button, Icon, type Item, lazy, type Schema, type Tab } from "../kit";
+import { api, askText, Button, Icon, type Item, type Schema, type Tab } from "../kit";
 import { byItem } from "../tab/actions";
 import { Question } from "./Question";
 
 /** The next card may take the last one's place under a finger, so a second tap must not answer it unread. */
 const ARMING_MS = 400;
 
-// Home shows approvals too, and should not wait for the Markdown parser.
-const Markdown = lazy(async () => ({ default: (await import("../markdown/Markdown")).Markdown }));
-
 export type Answer = (body: Schema["Answer"]) => Promise<unknown>;
 
+interface Shown {
+  item: Item;
+  /** Drawn in the place of the item's text. A plan comes this way, so that Home need not load Markdown. */
+  children?: ComponentChildren;
+}
+
 /** All that the agent is asking for. */
-export function Asked({ item, dir }: { item: Item; dir?: string }) {
+export function Asked({ item, dir, children }: Shown & { dir?: string }) {
   const { kind, title, text, command, input, note } = item;
+  const says = text && text !== title && text !== command;
   const exact = (shown: string) => (
     <pre class="exact">
       <Exact text={shown} />
@@ -29,14 +34,7 @@ export function Asked({ item, dir }: { item: Item; dir?: string }) {
           <Exact text={title} />
         </p>
       )}
-      {text &&
-        text !== title &&
-        text !== command &&
-        (kind === "plan" ? (
-          <Markdown text={text} />
-        ) : (
-          <p class="lines">{kind === "approval" ? <Exact text={text} /> : text}</p>
-        ))}
+      {children || (says && <p class="lines">{kind === "approval" ? <Exact text={text} /> : text}</p>)}
       {command && exact(command)}
       {input && exact(input)}
       {item.diffs?.map((diff, index) => (
@@ -94,7 +92,7 @@ function heading({ kind, command }: Item) {
 }
 
 /** A request that waits for the user. An answer goes at once or fails: it is never queued. */
-export default function Request({ item, tab }: { item: Item; tab: Tab }) {
+export default function Request({ item, tab, children }: Shown & { tab: Tab }) {
   const [armed, setArmed] = useState(false);
   useEffect(() => {
     const timer = setTimeout(() => setArmed(true), ARMING_MS);
@@ -108,7 +106,9 @@ export default function Request({ item, tab }: { item: Item; tab: Tab }) {
         <Icon name={icon} size={16} />
         {title}
       </p>
-      <Asked item={item} dir={tab.dir} />
+      <Asked item={item} dir={tab.dir}>
+        {children}
+      </Asked>
 
       <fieldset class="stack" disabled={!armed} aria-label="Your answer">
         {item.kind === "approval" && <Approval item={item} answer={answer} />}

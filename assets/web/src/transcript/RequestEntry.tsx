@@ -1,6 +1,7 @@
 import { useContext } from "preact/hooks";
 import { Exact } from "../diff/Exact";
 import type { Item } from "../kit";
+import { Markdown } from "../markdown/Markdown";
 import { Fold } from "./Fold";
 import { Place, useTab } from "./place";
 import Request, { Asked } from "./Request";
@@ -10,6 +11,10 @@ function outcome({ kind, status, answer }: Item): string {
   if (status === "allowed") return answer === "always" ? "Always allowed" : "Allowed";
   if (status === "denied") return { approval: "Denied", plan: "Plan sent back" }[kind as string] ?? "Skipped";
   return status === "done" ? "Answered" : "Not answered";
+}
+
+function planOf({ kind, text }: Item) {
+  return kind === "plan" && <Markdown text={text} />;
 }
 
 function Answered({ item }: { item: Item }) {
@@ -25,7 +30,9 @@ function Answered({ item }: { item: Item }) {
   return (
     <Fold class={agreed ? "answered yes" : "answered"} icon={agreed ? "check" : "close"} title={title}>
       <div class="stack">
-        <Asked item={item} dir={dir} />
+        <Asked item={item} dir={dir}>
+          {planOf(item)}
+        </Asked>
         {item.kind === "question" && item.answer && <b>{item.answer}</b>}
       </div>
     </Fold>
@@ -37,7 +44,9 @@ function Open({ item }: { item: Item }) {
   if (!tab) return <Answered item={item} />;
   return (
     <div class="card asking">
-      <Request item={item} tab={tab} />
+      <Request item={item} tab={tab}>
+        {planOf(item)}
+      </Request>
     </div>
   );
 }

@@ -1,9 +1,21 @@
+import { signal } from "@preact/signals";
+
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
 
+/** Ticks while some time is on the screen, so that "now" does not stay "now". */
+let ticking: number | undefined;
+const minutes = signal(0, {
+  watched() {
+    ticking = window.setInterval(() => minutes.value++, MINUTE);
+  },
+  unwatched: () => clearInterval(ticking),
+});
+
 /** How long ago a time was, briefly: "now", "5m ago", "3h ago", "2d ago", then its date. */
 export function ago(time: string | number): string {
+  minutes.value;
   const date = new Date(time);
   const past = Date.now() - date.getTime();
   if (past < MINUTE) return "now";

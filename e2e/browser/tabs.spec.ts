@@ -1,0 +1,115 @@
+import { join } from "node:path";
+import { expect, items, send, test, visit } from "./fixtures.ts";
+import { repo } from "./reins.ts";
+import { button, choose, openTab, untilIdle } from "./tab.ts";
+
+test("a new tab: browse to a folder, see what it would run, trust it", async ({ reins, phone }) => {
+  reins.write(
+    "桌面 (old)/.junie/mcp/mcp.json",
+    JSON.stringify({ mcpServers: { notes: { command: "true", args: ["--serve"] } } }),
+  );
+  await phone.getByRole("link", { name: "New tab" }).click();
+  await button(phone, "Choose a folder…").click();
+  await phone.getByLabel("Folder path").fill(reins.path("nowhere"));
+  await phone.keyboard.press("Enter");
+  await expect(phone.getByText("does not exist")).toBeVisible();
+  await phone.getByLabel("Folder path").fill(reins.world.project);
+  await phone.keyboard.press("Enter");
+  await button(phone, "桌面 (old)").click();
+  await button(phone, "Use 桌面 (old)").click();
+
+  await phone.locator("#start").click();
+  await expect(phone.getByRole("dialog")).toContainText("true --serve");
+  await button(phone, "Cancel").click();
+  expect(await reins.json("tab", "list")).toEqual([]);
+  await phone.locator("#start").click();
+  await button(phone, "Trust").click();
+  await send(phone, "info");
+  await expect(items(phone, "reply")).toContainText("桌面 (old)");
+});
+
+test("the menus set the model, the effort, the level and the agent", async ({ reins, desktop }) => {
+  await reins.run("agents", "add", "other", "--", join(repo, ".cache/bin/junie"), "--acp", "true");
+  const tab = await openTab(desktop, reins);
+  const settings = async () => (await reins.json<{ tab: Record<string, string> }>("tab", "show", tab)).tab;
+  await choose(desktop, "#modelpick", "GPT-5.5");
+  await expect(desktop.locator("#modelpick")).toContainText("GPT-5.5");
+  await choose(desktop, "#modelpick", "Low");
+  await expect.poll(settings).toMatchObject({ effort: "low" });
+  await desktop.keyboard.press("Escape");
+  await choose(desktop, "#levelpick", "Auto");
+  await expect.poll(settings).toMatchObject({ level: "auto" });
+
+  await desktop.locator("#agentpick").click();
+  await expect(desktop.getByRole("dialog")).toContainText(/Copilot.*Junie/);
+  await button(desktop, "other").click();
+  await expect.poll(settings).toMatchObject({ agent: "other" });
+});
+
+test("a tab is renamed, forked, closed and resumed", async ({ reins, desktop }) => {
+  await openTab(desktop, reins);
+  await send(desktop, "context 100000\nsay First answer.");
+  await expect(items(desktop, "reply")).toHaveText("First answer.");
+  await expect(desktop.locator("#meter")).toHaveText(/[1-9]\d?%/);
+  await untilIdle(desktop);
+  await choose(desktop, "#tabmenu", "Rename");
+  await desktop.getByLabel("Title").fill("Parser <b>");
+  await desktop.keyboard.press("Enter");
+  await expect(desktop).toHaveTitle("Parser <b> · Reins");
+
+  await choose(desktop, "#tabmenu", "Fork");
+  await expect(desktop).toHaveTitle("Parser <b> (fork) · Reins");
+  await choose(desktop, "#tabmenu", "Close tab");
+  await expect(desktop.getByRole("navigation", { name: "Tabs" }).getByText("(fork)")).toBeHidden();
+  await choose(desktop, "#cog", "Resume");
+  await desktop.getByLabel("Search sessions").fill("fork");
+  await button(desktop, /\(fork\)/).click();
+  await send(desktop, "recall");
+  await expect(items(desktop, "reply").last()).toContainText("context 100000");
+});
+
+test("a link to a tab that does not exist says so", async ({ reins, desktop }) => {
+  await visit(desktop, "#/tabs/nope");
+  await expect(desktop.getByText("There is no such tab")).toBeVisible();
+  await reins.run("tab", "send", await reins.newTab(), "still following");
+  await expect(desktop.getByRole("link", { name: /still following/ })).toBeVisible();
+});
+
+test("home is an inbox, and an approval is answered there", async ({ reins, phone }) => {
+  await reins.run("tab", "send", await reins.newTab(), "--wait", "title Finished one");
+  await reins.run("tab", "send", await reins.newTab(), "title Busy one\nhang");
+  await reins.run("tab", "send", await reins.newTab(), "title Asking one\nrun touch made.txt");
+  await expect(phone.locator("#inbox")).toContainText(
+    /Needs you.*Asking one.*touch made.txt.*Working.*Busy one.*Finished.*Finished one/,
+  );
+  await expect(phone).toHaveTitle("(1) Reins");
+  await button(phone, "Allow").click();
+  await expect(phone).toHaveTitle("Reins");
+
+  await phone.getByRole("link", { name: /Finished one/ }).click();
+  await expect(items(phone, "user")).toBeVisible();
+  await phone.getByRole("link", { name: "Back" }).click();
+  await expect(phone.locator("#inbox")).toContainText(/Finished.*Asking one.*Earlier.*Finished one/);
+});
+
+test("one-shot runs: the error offers Full in one tap, and what they lack is off with the reason", async ({
+  reins,
+  phone,
+}) => {
+  reins.switch("NO_SUBSCRIPTION", "failure");
+  await openTab(phone, reins);
+  await send(phone, "say Free answer.");
+  await button(phone, "Set Full and send").click();
+  await expect(items(phone, "reply")).toContainText("Free answer.");
+  await expect(button(phone, "Set Full and send")).toBeHidden();
+  for (const [menu, item] of [
+    ["#tabmenu", /^Fork/],
+    ["#levelpick", /^Plan first/],
+    ["#attach", /^Images/],
+  ] as const) {
+    await phone.locator(menu).click();
+    await expect(button(phone, item)).toBeDisabled();
+    await expect(button(phone, item)).toContainText(/one-shot/i);
+    await phone.keyboard.press("Escape");
+  }
+});
