@@ -77,10 +77,7 @@ func (b *bundle) gather(plan *edit.Plan, name string) error {
 	if err != nil {
 		return err
 	}
-	group := doc.Get(config.ServersKey)
-	if name == claudeServers && !group.Exists() {
-		group = doc.Get() // Claude's plugins may leave the wrapper out
-	}
+	group := config.ActiveServers(doc)
 	for _, server := range config.ServersIn(group) {
 		if server.Err != nil {
 			return server.Err

@@ -34,7 +34,10 @@ func Edit(setup *config.Setup, change api.ServerEdit) (*edit.Plan, error) {
 		return nil, err
 	}
 	if server.Root.Scope == config.Extension {
-		return nil, fault.Conflict("%q belongs to the extension %s; remove that to be rid of the server", server.Name, server.Root.Origin)
+		if change.Action != "enable" && change.Action != "disable" {
+			return nil, fault.Conflict("%q belongs to the extension %s; disable it, or remove the extension", server.Name, server.Root.Origin)
+		}
+		plan.Note("This holds wherever that copy of %s is used, until it is updated.", server.Root.Origin)
 	}
 	doc, err := plan.JSON(server.File)
 	if err != nil {
@@ -69,8 +72,10 @@ func keyOf(parked bool) string {
 func park(doc *jsondoc.Doc, server config.Server, parked bool) error {
 	from, to := keyOf(!parked), keyOf(parked)
 	entry := doc.Get(from, server.Name)
-	if !entry.Exists() {
+	if server.Parked == parked {
 		return nil
+	} else if !entry.Exists() {
+		return server.Node.Errorf("%q is not under %s, so it cannot be moved out of that", server.Name, from)
 	}
 	if other := doc.Get(to, server.Name); other.Exists() {
 		return other.Errorf("%q is under both %s and %s; remove one", server.Name, from, to)

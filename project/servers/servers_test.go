@@ -45,6 +45,8 @@ func TestEveryScopeIsListedAndDuplicatesAreFlagged(t *testing.T) {
 	require.ErrorContains(t, err, "say which")
 	_, err = servers.Edit(f.Setup(), change("remove", "bundled", api.ServerDefinition{}))
 	require.ErrorContains(t, err, "belongs to the extension e")
+	f.Apply(servers.Edit(f.Setup(), change("disable", "bundled", api.ServerDefinition{})))
+	require.False(t, servers.List(f.Setup()).Servers[3].Enabled)
 }
 
 func TestWarnings(t *testing.T) {

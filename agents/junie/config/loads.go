@@ -34,7 +34,7 @@ func IndirectLoads(dir string, env proc.Env) []agents.Load {
 	for _, root := range s.Roots(MCP) {
 		if root.Shared && root.Scope != Project {
 			doc := read(serversFile(root))
-			for _, server := range ServersIn(doc.Get(ServersKey)) {
+			for _, server := range ServersIn(ActiveServers(doc)) {
 				add(doc.Path, server.Name, server.Line(), server.Node.Raw())
 			}
 		}

@@ -61,8 +61,8 @@ func (s *Setup) Servers() (servers []Server, problems []error) {
 			problems = append(problems, err)
 			continue
 		}
-		for _, key := range []string{ServersKey, ParkedKey} {
-			group := doc.Get(key)
+		for i, group := range []jsondoc.Node{ActiveServers(doc), doc.Get(ParkedKey)} {
+			key := []string{ServersKey, ParkedKey}[i]
 			if group.Exists() && !group.IsObject() {
 				problems = append(problems, group.Errorf("%q must be an object with a key for each server", key))
 			}
@@ -73,6 +73,15 @@ func (s *Setup) Servers() (servers []Server, problems []error) {
 		}
 	}
 	return servers, problems
+}
+
+// ActiveServers returns the object of an MCP file that Junie takes servers from.
+// Claude's plugins may leave the key out of their .mcp.json.
+func ActiveServers(doc *jsondoc.Doc) jsondoc.Node {
+	if filepath.Base(doc.Path) == ".mcp.json" && !doc.Get(ServersKey).Exists() && !doc.Get(ParkedKey).Exists() {
+		return doc.Get()
+	}
+	return doc.Get(ServersKey)
 }
 
 // ServersIn reads an object that maps names to definitions.

@@ -73,13 +73,11 @@ function ServerEntry({ tab, server }: TopicProps & { server: Server }) {
       }
       actions={
         <>
-          {!bundled && (
-            <Switch
-              label={`${name} is on`}
-              checked={enabled}
-              onChange={(on) => (on ? change("Enable", "enable") : change("Disable", "disable"))}
-            />
-          )}
+          <Switch
+            label={`${name} is on`}
+            checked={enabled}
+            onChange={(on) => (on ? change("Enable", "enable") : change("Disable", "disable"))}
+          />
           <Menu title={`Actions for ${name}`}>
             <MenuItem
               icon="bolt"
