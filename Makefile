@@ -3,7 +3,7 @@ WINDOW := $(shell { command -v cc && { [ "$$(uname)" != Linux ] || pkg-config --
 GOLANGCI := .cache/golangci-2.12.2/bin/golangci-lint
 MODULES := node_modules/.package-lock.json
 
-.PHONY: build run demo ui test test-tools bench soak lint cross dist
+.PHONY: build run demo ui test test-tools test-tailscale bench soak lint cross dist
 
 build:
 ifeq ($(WINDOW),0)
@@ -33,12 +33,17 @@ test: test-tools
 	go test -tags nogui -count=1 -timeout 30m ./...
 	e2e/browser/run
 
+# The Tailscale test against the real programs, which take minutes to build. It needs /dev/net/tun.
+test-tailscale:
+	cd e2e/tailscale && go build -o ../../.cache/tailscale/ . tool
+	REINS_TEST_TAILSCALE=$(CURDIR)/.cache/tailscale go test -tags nogui -count=1 -run Tailscale ./e2e
+
 # BENCH=-small only shows that the benchmarks work. ONLY picks parts, such as ONLY='start|idle'.
 bench: test-tools
 	go test -tags nogui -timeout 30m -run '^$$' -bench 'Targets/$(ONLY:%=^(%)$$)' -benchtime 1x ./e2e/bench $(BENCH)
 
 # The long fault runs, and the unit tests with the race detector and many more property cases. About 45 minutes.
-soak: test-tools
+soak: test-tools test-tailscale
 	REINS_SOAK=1 go test -tags nogui -short -race -count=1 -timeout 60m ./...
 	REINS_SOAK=1 go test -tags nogui -count=1 -timeout 90m -v ./e2e/faults
 

@@ -1,7 +1,11 @@
 package e2e
 
 import (
+	"fmt"
+	"iter"
+	"net"
 	"net/http"
+	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -68,4 +72,51 @@ func TestAStrangerCannotSendMuch(t *testing.T) {
 	stranger := &api.Client{HTTP: http.DefaultClient, Base: r.URL}
 	err := stranger.Do(t.Context(), http.MethodPost, "/api/pair", api.PairRequest{Name: strings.Repeat("x", 10_000)})
 	require.ErrorContains(t, err, "too large")
+}
+
+func TestSlowAndIdleConnectionsDoNotStarveAPhone(t *testing.T) {
+	t.Parallel()
+	r := harness.Start(t)
+	phone := pairPhone(t, r)
+	tab := r.NewTab("junie")
+	next, stop := iter.Pull2(phone.Events(t.Context(), api.Subscription{}))
+	defer stop()
+	_, err, _ := next()
+	require.NoError(t, err)
+
+	openFiles := func() int {
+		files, err := os.ReadDir(fmt.Sprintf("/proc/%d/fd", r.Process.Pid))
+		require.NoError(t, err)
+		return len(files)
+	}
+	const each = 1500
+	for _, base := range []string{r.URL, phone.Base} {
+		for range each {
+			conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", base[strings.LastIndex(base, "/")+1:])
+			require.NoError(t, err)
+			t.Cleanup(func() { _ = conn.Close() })
+			if base == r.URL {
+				_, _ = fmt.Fprint(conn, "POST /api/pair HTTP/1.1\r\nHost: localhost\r\nContent-Length: 100\r\n\r\n{") // it may have made way already
+			}
+		}
+	}
+	// Pairing makes a new connection to each listener, behind all of those in its queue.
+	_, err = pairPhone(t, r).Tabs(t.Context(), false)
+	require.NoError(t, err)
+	require.Less(t, openFiles(), each/2)
+
+	tab.Do("close")
+	for event := (api.Event{}); len(event.Tabs) == 0 || !event.Tabs[0].Closed; {
+		event, err, _ = next()
+		require.NoError(t, err, "the stream was cut")
+	}
+}
+
+func TestAChangeOfKeyIsAuditedWithItsDeviceButNotItsValue(t *testing.T) {
+	t.Parallel()
+	r := harness.Start(t)
+	require.NoError(t, pairPhone(t, r).Do(t.Context(), http.MethodPut, "/api/keys/ANTHROPIC_API_KEY", api.NewKey{Value: "sk-secret", File: true}))
+	audit := r.Run("devices", "audit")
+	require.Regexp(t, `Pixel +saved? a key +ANTHROPIC_API_KEY`, audit)
+	require.NotContains(t, audit, "sk-secret")
 }

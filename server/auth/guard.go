@@ -26,6 +26,7 @@ func (s *Service) Owner(next http.Handler) http.Handler {
 			s.serveHolder(next, w, r)
 			return
 		}
+		keepConnection(r.Context())
 		next.ServeHTTP(w, r.WithContext(withCaller(r.Context(), Caller{ID: OwnerID, Name: "Command line", Scope: Full})))
 	})
 }
@@ -62,6 +63,7 @@ func (s *Service) serveHolder(next http.Handler, w http.ResponseWriter, r *http.
 	ctx, cancel := context.WithCancel(withCaller(r.Context(), h.Caller))
 	defer cancel()
 	defer context.AfterFunc(h.life, cancel)()
+	keepConnection(ctx)
 	s.seen(h)
 	defer s.seen(h) // a stream lasts for hours
 	next.ServeHTTP(w, r.WithContext(ctx))

@@ -1,12 +1,9 @@
 package auth
 
 import (
-	"io"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 )
@@ -57,35 +54,4 @@ func TestPublicURLMustBePlainHTTPS(t *testing.T) {
 	u, err := ParsePublicURL("HTTPS://Example.com:443//a/b")
 	require.NoError(t, err)
 	require.Equal(t, "https://example.com/a/b/", u.String())
-}
-
-func TestSlowAndIdleConnectionsMakeWay(t *testing.T) {
-	server := httptest.NewUnstartedServer(nil)
-	server.Config = NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) }))
-	server.Config.ReadHeaderTimeout = 0 // so that only the cap can close them
-	server.Start()
-	defer server.Close()
-
-	var slow []net.Conn
-	for range maxQuiet + 50 {
-		conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", server.Listener.Addr().String())
-		require.NoError(t, err)
-		t.Cleanup(func() { _ = conn.Close() })
-		_, err = io.WriteString(conn, "GET / HTTP/1.1\r\nHost: local")
-		require.NoError(t, err)
-		slow = append(slow, conn)
-	}
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, server.URL, nil)
-	require.NoError(t, err)
-	response, err := server.Client().Do(request)
-	require.NoError(t, err)
-	require.NoError(t, response.Body.Close())
-	require.Equal(t, http.StatusNoContent, response.StatusCode)
-
-	for _, conn := range slow[:50] {
-		deadline := time.Now().Add(time.Minute)
-		require.NoError(t, conn.SetReadDeadline(deadline))
-		_, _ = io.ReadAll(conn) // ends with EOF or a reset
-		require.True(t, time.Now().Before(deadline))
-	}
 }
