@@ -48,6 +48,7 @@ export function TabMenu({ tab, conversation }: { tab: Tab; conversation: Convers
         onClick={() => forkTab(tab)}
       />
       <MenuItem icon="plus" title="New tab in this folder" href={`#/new?${new URLSearchParams({ dir: tab.dir })}`} />
+      <MenuItem icon="team" title="Team" href={`#/team?${new URLSearchParams({ dir: tab.dir })}`} />
       <hr />
       {tab.closed ? (
         <MenuItem icon="undo" title="Reopen tab" onClick={() => reopenTab(tab.id)} />
