@@ -127,7 +127,9 @@ func TestTeamLinkWorksOnceAndOnlyAsGiven(t *testing.T) {
 	require.Contains(t, joiner.Fail("team", "join", strings.Replace(link, parts[2], strings.Repeat("0", 40), 1)), "run this in a clone of it")
 	require.Contains(t, joiner.Fail("team", "join", link, "--dir", joiner.Bin), "first commit")
 	require.Contains(t, inviter.Fail("team", "join", link), "holds that repository's team itself")
+	crossing := joiner.Run("team", "invite")
 	joiner.Run("team", "join", link)
+	require.Contains(t, cloneOf(t, inviter).Fail("team", "join", crossing), "used", "a joiner's own invitation has ended")
 	require.Contains(t, joiner.Fail("team", "join", link), "used or has expired")
 	require.Contains(t, joiner.Fail("team", "invite"), "must come from there")
 }

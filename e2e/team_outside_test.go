@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -144,14 +143,14 @@ func TestTeamClaimsOfADeadAgentEnd(t *testing.T) {
 func TestTeamRaceOfFiftyHasOneHolder(t *testing.T) {
 	t.Parallel()
 	r := harness.Start(t)
-	outputs, failures := make([][]byte, 50), make([]error, 50)
+	outputs, failures := make([]string, 50), make([]error, 50)
 	var racing sync.WaitGroup
 	for i := range outputs {
 		// Straight to the route: fifty processes at once could outlast the hook's patience on a small machine.
 		call := api.HookCall{Event: api.HookTool, Paths: []string{"prize"}, Session: api.TeamSession{Agent: "junie", ID: fmt.Sprint("s", i), Dir: r.Project}}
 		racing.Go(func() {
 			reply, err := api.Call[api.HookReply](t.Context(), api.NewClient(r.Data), "POST", "/api/team/hook", call)
-			outputs[i], failures[i] = []byte(reply.Refusal), err
+			outputs[i], failures[i] = reply.Refusal, err
 		})
 	}
 	racing.Wait()
@@ -159,7 +158,7 @@ func TestTeamRaceOfFiftyHasOneHolder(t *testing.T) {
 	team := teamOf(r)
 	require.Len(t, team.Members, 50)
 	require.Len(t, team.Claims, 1)
-	require.Equal(t, 49, bytes.Count(bytes.Join(outputs, nil), []byte("is claimed by "+team.Claims[0].Member+",")))
+	require.Equal(t, 49, strings.Count(strings.Join(outputs, "\n"), "is claimed by "+team.Claims[0].Member+","))
 }
 
 // teamClient is the official SDK's client, talking to `reins mcp`.

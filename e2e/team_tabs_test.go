@@ -64,8 +64,11 @@ func TestTeamStopsARealAgentUntilTheClaimEnds(t *testing.T) {
 		t.Run(rivalAgent, func(t *testing.T) {
 			t.Parallel()
 			r := harness.Start(t, holderAgent, rivalAgent)
-			asks := rivalAgent == "codex" // it asks before an edit only at Ask
-			holder, rival := r.NewTab(holderAgent, "--level", "full"), r.NewTab(rivalAgent, "--level", map[bool]string{true: "ask", false: "full"}[asks])
+			level := "full"
+			if rivalAgent == "codex" { // it asks before an edit only at Ask
+				level = "ask"
+			}
+			holder, rival := r.NewTab(holderAgent, "--level", "full"), r.NewTab(rivalAgent, "--level", level)
 			member := holdReadme(t, r, holder)
 
 			rival.Ask(rivalEdit)
@@ -76,7 +79,7 @@ func TestTeamStopsARealAgentUntilTheClaimEnds(t *testing.T) {
 
 			r.Run("team", "release", member, "README.md")
 			rival.WaitText(transcript.Notice, `The claim on "README.md" has ended`)
-			if rival.Send(rivalEdit); asks {
+			if rival.Send(rivalEdit); level == "ask" {
 				rival.Answer(transcript.Approval, "allow")
 			}
 			shown := rival.WaitIdle()
@@ -197,10 +200,9 @@ func TestTeamChecksAgainWhenAnApprovalIsGiven(t *testing.T) {
 func TestTeamWarnsAcrossWorktrees(t *testing.T) {
 	t.Parallel()
 	r := harness.Start(t)
-	other := r.Root + "/other"
-	require.NoError(t, r.Command("git", "worktree", "add", other).Run())
 	member := holdReadme(t, r, r.NewTab("junie", "--level", "full"))
-	rival := r.NewTab("junie", "--level", "full", "--dir", other)
+	rival := r.NewTab("junie", "--level", "full", "--worktree")
+	other := rival.Show().Tab.Dir
 	require.Contains(t, rival.Ask(rivalEdit+"\necho"), member+", in another checkout")
 	require.Contains(t, r.Read(other+"/README.md"), "rival line")
 	rival.WaitText(transcript.Notice, `Warning: in another checkout, "README.md" is claimed by `+member)

@@ -91,10 +91,13 @@ func (l *Ledger) Join(key string, who api.TeamMember) {
 	defer l.mu.Unlock()
 	m := l.find(key)
 	if m == nil {
-		m = &member{key: key, TeamMember: api.TeamMember{Tab: who.Tab, Checkout: who.Checkout}}
+		m = &member{key: key, TeamMember: api.TeamMember{Tab: who.Tab}}
 		l.members = append(l.members, m)
 	}
 	before := m.TeamMember
+	if len(m.claims) == 0 { // a folder can become a checkout, or part of one
+		m.Checkout = who.Checkout
+	}
 	if m.Agent != who.Agent {
 		l.joined++
 		m.Agent, m.ID, m.Unguarded = who.Agent, fmt.Sprintf("%s-%d", who.Agent, l.joined), false

@@ -22,9 +22,9 @@ var errNoTeammate = fault.Forbidden("this route is for a teammate's Reins")
 
 // invitation lives in memory only, and works once.
 type invitation struct {
-	dir, repo string
-	expires   time.Time
-	revoke    func()
+	dir, repo, pin string
+	expires        time.Time
+	revoke         func()
 }
 
 func (m *mate) callerID() string { return "teammate:" + m.Hash[:12] }
@@ -49,7 +49,7 @@ func (m *Mates) Invite(ctx context.Context, dir string) (made api.TeamInvitation
 		open.revoke()
 		return made, err
 	}
-	m.invitations[id] = open
+	open.pin, m.invitations[id] = pinOf(certificate), open
 	time.AfterFunc(invitationLife, func() {
 		m.mu.Lock()
 		defer m.mu.Unlock()
@@ -57,7 +57,7 @@ func (m *Mates) Invite(ctx context.Context, dir string) (made api.TeamInvitation
 	})
 	var links []string
 	for _, origin := range origins {
-		links = append(links, link{origin: origin, secret: secret, pin: pinOf(certificate), repo: root}.String())
+		links = append(links, link{origin: origin, secret: secret, pin: open.pin, repo: root}.String())
 	}
 	return api.TeamInvitation{URL: links[0], Others: links[1:], ExpiresAt: open.expires.UnixMilli()}, nil
 }

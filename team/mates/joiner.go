@@ -41,7 +41,7 @@ func (m *Mates) Join(ctx context.Context, request api.TeamJoin) (joined api.Team
 		return joined, fault.Invalid("the link is for the repository that begins with commit %.12s, and %s begins with %.12s; "+
 			"run this in a clone of it, and if that is shallow, run `git fetch --unshallow` first", invitation.repo, top, root)
 	}
-	if m.invites(root) {
+	if m.holdsTeamOf(invitation) {
 		return joined, fault.Conflict("this Reins holds that repository's team itself; the link is for a teammate's machine")
 	}
 	client := connect(invitation.origin, invitation.pin, invitation.secret)
@@ -60,20 +60,26 @@ func (m *Mates) Join(ctx context.Context, request api.TeamJoin) (joined api.Team
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	// A joiner invites no one, even if it was about to.
+	for id, open := range m.invitations {
+		if open.repo == root {
+			m.withdraw(id)
+		}
+	}
 	return api.Teammate{Name: tie.Other, Inviter: true, Online: true},
 		m.add(saved{Link: tie, Dir: top, Origin: invitation.origin, Pin: invitation.pin, Token: welcome.Token})
 }
 
-// invites reports whether this Reins has invited anyone to a repository.
-func (m *Mates) invites(repo string) bool {
+// holdsTeamOf reports whether this Reins made a link, or already has joiners in its repository.
+func (m *Mates) holdsTeamOf(given link) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, open := range m.invitations {
-		if open.repo == repo {
+		if open.pin == given.pin {
 			return true
 		}
 	}
-	return m.find(func(mate *mate) bool { return mate.Repo == repo && !mate.Inviter }) != nil
+	return m.find(func(mate *mate) bool { return mate.Repo == given.repo && !mate.Inviter }) != nil
 }
 
 // follow keeps in touch with an inviter until ctx ends or the inviter has removed this machine.

@@ -38,6 +38,9 @@ export function Members({ team }: TeamProps) {
   );
 }
 
+/** Lets a long path wrap at its slashes. */
+const breakable = (path: string) => path.split(/(?<=\/)/).map((part) => [part, <wbr key={part} />]);
+
 export function Claims({ team }: TeamProps) {
   const isHere = (id: string) => team.members.some((member) => member.id === id && member.checkout);
   return (
@@ -47,7 +50,7 @@ export function Claims({ team }: TeamProps) {
           <Row
             key={`${member} ${path}`}
             icon="file"
-            title={<span class="mono team-words">{path === "." ? "All files" : path}</span>}
+            title={<span class="mono team-words">{path === "." ? "All files" : breakable(path)}</span>}
             detail={`${member} · ${reason ?? "Editing"} · ${ago(since)}`}
           >
             {isHere(member) && (
