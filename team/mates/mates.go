@@ -103,17 +103,16 @@ func (m *Mates) Close() error {
 }
 
 // begin puts a teammate to work. The caller holds mu.
-func (m *Mates) begin(kept saved) *mate {
+func (m *Mates) begin(kept saved) {
 	added := &mate{saved: kept}
 	m.all = append(m.all, added)
 	if !kept.Inviter {
 		added.end = m.Door.Admit(added.callerID(), kept.Other, kept.Hash)
-		return added
+		return
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	added.end = cancel
 	m.following.Go(func() { m.follow(ctx, added) })
-	return added
 }
 
 // add saves a teammate, and then begins. The caller holds mu.
