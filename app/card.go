@@ -28,7 +28,7 @@ func (a *App) startCard(ctx context.Context) error {
 	}
 	a.Accounts = login.NewAccounts(life, login.Config{
 		Catalog: a.Catalog, Keys: a.Keys, Settings: a.Settings, Terminals: a.Terminals,
-		Dir: a.path("empty"), Release: a.Tabs.Release, Changed: changed,
+		Dir: a.path("empty"), Changed: changed,
 	})
 	a.Updater = updater.New(life, updater.Config{
 		Agents: a.Catalog.All, Recipes: recipes, Env: a.Env, Supervisor: a.supervisor, Settings: a.Settings,

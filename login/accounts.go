@@ -30,8 +30,6 @@ type Config struct {
 	Terminals *terminal.Set
 	// Dir is an empty folder to start agents in, where they find no project to load.
 	Dir string
-	// Release ends an agent's idle processes, which still have the old login or key.
-	Release func(agent string)
 	// Changed is called when a Status would differ.
 	Changed func()
 }
@@ -44,6 +42,7 @@ type Accounts struct {
 	mu       sync.Mutex
 	flows    map[string]*flow
 	checking map[string]chan struct{}
+	changes  map[string]int
 }
 
 // checked is an account as it was last seen, remembered between runs.
@@ -55,14 +54,14 @@ type checked struct {
 
 // NewAccounts defines the settings of logins. Checks and flows end with life.
 func NewAccounts(life context.Context, config Config) *Accounts {
-	a := &Accounts{Config: config, life: life, flows: map[string]*flow{}, checking: map[string]chan struct{}{}}
+	a := &Accounts{Config: config, life: life, flows: map[string]*flow{}, checking: map[string]chan struct{}{}, changes: map[string]int{}}
 	a.Settings.DefineDuration(linkPatienceKey, defaultLinkPatience, "How long a login waits for its link before it opens a terminal")
 	for _, agent := range a.Catalog.All() {
 		if info := agent.Info(); len(access(agent).Overriding) > 0 {
 			a.Settings.Define(settings.Definition{
 				Key: keySetting(info.ID), Help: "Bill " + info.Name + "'s key even while it is logged in to a subscription",
 				Default: "false", Choices: []string{"true", "false"},
-				Changed: func(string) { a.KeysChanged(info.ID) },
+				Changed: func(string) { a.CredentialsChanged(info.ID) },
 			})
 		}
 	}
@@ -78,9 +77,11 @@ func access(agent agents.Agent) agents.Access {
 	return agents.Access{}
 }
 
-// KeysChanged has an agent's idle tabs pick up its present keys.
-func (a *Accounts) KeysChanged(agent string) {
-	a.Release(agent)
+// CredentialsChanged has an agent's tabs pick up its present login and keys, at their next message.
+func (a *Accounts) CredentialsChanged(agent string) {
+	a.mu.Lock()
+	a.changes[agent]++
+	a.mu.Unlock()
 	a.Changed()
 }
 
@@ -90,7 +91,7 @@ func (a *Accounts) Status(agent agents.Agent) (status api.AgentLogin, keyName st
 	known := a.known(id)
 	keys, err := a.ownKeys(id)
 	status = api.AgentLogin{Account: known.LoggedIn, CanLogIn: how.Check != nil, Problem: known.Problem, Keys: keys}
-	if err != nil {
+	if err = cmp.Or(err, a.Keys.keychainTrouble(keys)); err != nil {
 		status.Problem = err.Error()
 	}
 	status.Contested = known.Subscribed && slices.ContainsFunc(keys, overrides(how))
@@ -158,12 +159,19 @@ func (a *Accounts) AddKeys(ctx context.Context, info agents.Info, launch *agents
 		}
 	}
 	entries, err := a.Keys.values(a.given(info.ID, how, keys))
-	launch.Env = launch.Env.With(entries...)
+	if launch.Env = launch.Env.With(entries...); err != nil {
+		a.Changed()
+	}
 	return err
 }
 
 // Check reads an agent's login again if forced, or if what is known is old. It fails only if ctx ends first.
 func (a *Accounts) Check(ctx context.Context, agent agents.Agent, force bool) error {
+	// Reading the keys shows whether the keychain is locked. Unasked, that could raise a prompt on an empty desk.
+	if keys, _ := a.ownKeys(agent.Info().ID); force || a.Keys.keychainTrouble(keys) != nil {
+		_, _ = a.Keys.values(keys) // Status tells.
+		a.Changed()
+	}
 	switch {
 	case force:
 		a.mu.Lock()
@@ -210,8 +218,8 @@ func (a *Accounts) check(ctx context.Context, agent agents.Agent, maxAge time.Du
 func (a *Accounts) ask(agent agents.Agent) {
 	id := agent.Info().ID
 	launch, err := a.launch(agent)
-	if err != nil {
-		return // It is not installed, which its row says.
+	if err != nil || a.life.Err() != nil {
+		return // It is not installed, which its row says, or Reins is quitting.
 	}
 	a.Changed()
 	ctx, cancel := a.Catalog.WithStartTimeout(a.life)

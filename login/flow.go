@@ -91,16 +91,17 @@ func (a *Accounts) run(ctx context.Context, f *flow, launch agents.Launch) {
 		err = a.runInTerminal(ctx, f, launch)
 	}
 	id := f.agent.Info().ID
+	if byHand || err == nil {
+		a.CredentialsChanged(id)
+	}
 	switch {
 	case ctx.Err() != nil && byHand: // Closing the terminal is how many will finish.
-		go a.KeysChanged(id)
 		go func() { _ = a.Check(a.life, f.agent, true) }()
 	case err == nil:
 		a.show(f, api.LoginFlow{State: api.LoginStarting})
 		if err = a.Check(ctx, f.agent, true); err == nil && !f.shown.Out && !a.known(id).LoggedIn {
 			err = errors.New(cmp.Or(a.known(id).Problem, "it ended, but "+f.agent.Info().Name+" is still not logged in"))
 		}
-		a.Release(id)
 	}
 	if ctx.Err() != nil {
 		err = nil

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode"
 
 	"reins/agents"
@@ -42,6 +43,8 @@ type Keys struct {
 	keychain keychain
 	file     envFile
 
+	// trouble is why the keychain last failed to give a key, for the card to show.
+	trouble atomic.Pointer[error]
 	writing sync.Mutex // guards edits of the file and of the index
 }
 
@@ -101,6 +104,17 @@ func (k *Keys) Masker() func(string) string {
 	return k.secrets.Mask
 }
 
+// fileFor returns what reins.env gives one agent.
+func (k *Keys) fileFor(agent string) []string {
+	file, _ := k.file.read(k.base()) // A launch reports a fault in it.
+	for _, other := range k.agents() {
+		if other.ID != agent {
+			file = file.Without(other.Keys...)
+		}
+	}
+	return slices.Sorted(slices.Values(file))
+}
+
 // values returns these keys as NAME=value entries.
 func (k *Keys) values(keys []api.KeyPlace) ([]string, error) {
 	file, err := k.file.read(k.base())
@@ -111,11 +125,8 @@ func (k *Keys) values(keys []api.KeyPlace) ([]string, error) {
 	for _, key := range keys {
 		value := k.base().With(file...).Get(key.Name)
 		if key.Place == inKeychain {
-			if value, err = k.keychain.get(key.Name); errors.Is(err, errNoKeychain) {
-				return nil, fault.Unavailable("%s is in the keychain, which cannot be reached from this session; "+
-					"start Reins from the desktop, or save the key again with `reins keys set --file`", key.Name)
-			} else if err != nil {
-				return nil, fmt.Errorf("reading %s: %w", key.Name, err)
+			if value, err = k.fromKeychain(key.Name); err != nil {
+				return nil, err
 			}
 		}
 		if value != "" {
@@ -126,6 +137,27 @@ func (k *Keys) values(keys []api.KeyPlace) ([]string, error) {
 		}
 	}
 	return entries, nil
+}
+
+func (k *Keys) fromKeychain(name string) (string, error) {
+	value, err := k.keychain.get(name)
+	if errors.Is(err, errNoKeychain) {
+		err = fault.Unavailable("it is in the keychain, which cannot be reached from here; " +
+			"start Reins from the desktop, or save the key again with `reins keys set --file`")
+	}
+	if err != nil {
+		err = fmt.Errorf("cannot read %s: %w", name, err)
+	}
+	k.trouble.Store(&err)
+	return value, err
+}
+
+// keychainTrouble says why these keys could not be read when that was last tried.
+func (k *Keys) keychainTrouble(keys []api.KeyPlace) error {
+	if last := k.trouble.Load(); last != nil && slices.ContainsFunc(keys, func(key api.KeyPlace) bool { return key.Place == inKeychain }) {
+		return *last
+	}
+	return nil
 }
 
 // Set saves a key, and returns the id of its agent.

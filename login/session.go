@@ -3,7 +3,9 @@ package login
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"reins/agents"
@@ -14,10 +16,15 @@ import (
 // telling is the length from which the start of a key is hidden even if the rest never comes.
 const telling = 16
 
-// Watch opens a session whose text is masked, and whose refusals for want of a login show on the card.
+// Watch opens a session whose text is masked, and which starts afresh once its login or keys have changed.
 // The supervisor masks a key that arrives whole; here are those that an agent prints in pieces.
 func (a *Accounts) Watch(ctx context.Context, agent agents.Agent, launch agents.Launch) (agents.Session, error) {
-	w := &watched{secrets: a.Keys.secrets, emit: launch.Emit, note: func(err error) { a.noteRefusal(agent, err) }}
+	id := agent.Info().ID
+	opened := a.credentials(id)
+	w := &watched{
+		secrets: a.Keys.secrets, emit: launch.Emit,
+		note: func(err error) { a.noteRefusal(id, err) }, stale: func() bool { return a.credentials(id) != opened },
+	}
 	launch.Emit = w.pass
 	var err error
 	if w.Session, err = agent.Open(ctx, launch); err != nil {
@@ -27,14 +34,21 @@ func (a *Accounts) Watch(ctx context.Context, agent agents.Agent, launch agents.
 	return w, nil
 }
 
-func (a *Accounts) noteRefusal(agent agents.Agent, err error) {
-	failure, ok := errors.AsType[*agents.Failure](err)
-	if id := agent.Info().ID; ok && failure.Remedy == transcript.LogIn {
+// credentials differs whenever a new process of the agent would get another login, key or setting from reins.env.
+func (a *Accounts) credentials(id string) string {
+	a.mu.Lock()
+	changes := a.changes[id]
+	a.mu.Unlock()
+	return fmt.Sprint(changes, a.Keys.fileFor(id))
+}
+
+func (a *Accounts) noteRefusal(id string, err error) {
+	if failure, ok := errors.AsType[*agents.Failure](err); ok && failure.Remedy == transcript.LogIn {
 		// Only a check can tell a lapsed login from a bad key.
 		known := a.known(id)
 		known.At = time.Time{}
 		a.remember(id, known)
-		a.Changed()
+		a.CredentialsChanged(id) // as they will have by the next try, perhaps in the user's own terminal
 	}
 }
 
@@ -43,12 +57,24 @@ type watched struct {
 	secrets *secret.Masker
 	emit    func(agents.Event)
 	note    func(error)
+	stale   func() bool
+	// configured spares a session that has only just opened, so that it never restarts twice in a row.
+	configured, working atomic.Bool
 
 	mu   sync.Mutex
 	held agents.Chunk
 }
 
+func (w *watched) Configure(ctx context.Context, settings agents.Settings) error {
+	if w.configured.Swap(true) && !w.working.Load() && w.stale() {
+		return agents.ErrRestart
+	}
+	return w.Session.Configure(ctx, settings)
+}
+
 func (w *watched) Prompt(ctx context.Context, prompt agents.Prompt) (agents.Outcome, error) {
+	w.working.Store(true)
+	defer w.working.Store(false)
 	outcome, err := w.Session.Prompt(ctx, prompt)
 	w.note(err)
 	w.mu.Lock()

@@ -22,12 +22,12 @@ func (s *Server) keyRoutes() {
 	})
 	act(s, "PUT /api/keys/{name}", "Save a key: 423 if the keychain is locked, 424 if there is none", func(ctx context.Context, in *newKeyInput) error {
 		agent, err := s.Keys.Set(in.Name, in.Body)
-		s.Accounts.KeysChanged(agent)
+		s.Accounts.CredentialsChanged(agent)
 		return s.audited(ctx, err, "save a key", in.Name)
 	})
 	act(s, "DELETE /api/keys/{name}", "Remove a key", func(ctx context.Context, in *KeyName) error {
 		agent, err := s.Keys.Remove(in.Name)
-		s.Accounts.KeysChanged(agent)
+		s.Accounts.CredentialsChanged(agent)
 		return s.audited(ctx, err, "remove a key", in.Name)
 	})
 }

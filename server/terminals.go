@@ -19,10 +19,6 @@ type terminalInput[T any] struct {
 
 func (s *Server) terminalRoutes() {
 	answer(s, "POST /api/tabs/{id}/terminal", "Return the shell in a tab's folder, starting it if need be", s.openShell)
-	act(s, "DELETE /api/tabs/{id}/terminal", "End that shell and all that runs in it", func(_ context.Context, in *TabID) error {
-		s.Terminals.Close(in.ID)
-		return nil
-	})
 	act(s, "POST /api/terminals/{id}/input", "Type in a terminal, or resize it", func(_ context.Context, in *terminalInput[api.TerminalInput]) error {
 		t, err := s.Terminals.Find(in.ID)
 		if err != nil {

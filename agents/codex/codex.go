@@ -55,7 +55,8 @@ func prepare(launch *agents.Launch) {
 			"baseUrl": cmp.Or(launch.Env.Get("OPENAI_BASE_URL"), "https://api.openai.com/v1"), "providerName": "OpenAI",
 			"headers": acp.Object{"Authorization": "Bearer " + key},
 		}}})
-		launch.Env = launch.Env.WithDefaults("DEFAULT_AUTH_REQUEST=" + string(request))
+		launch.Env = launch.Env.WithDefaults("DEFAULT_AUTH_REQUEST="+string(request),
+			`CODEX_CONFIG={"features.shell_snapshot":false}`) // A snapshot writes the environment to disk.
 	}
 }
 

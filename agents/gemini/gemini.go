@@ -100,6 +100,11 @@ func (d *dialect) Update(update gjson.Result, _ string) bool {
 			d.Session.NoteOption(acp.ModeOption, id)
 			return true
 		}
+	case "agent_thought_chunk":
+		if rest, ok := strings.CutPrefix(text, "****\n"); ok { // an empty heading
+			d.Session.Emit(agents.Chunk{Kind: transcript.Thought, Text: rest})
+			return true
+		}
 	case "user_message_chunk":
 		return strings.HasPrefix(text, "<session_context>") || strings.HasPrefix(text, "[Function Response: ")
 	case "tool_call":

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/sjson"
@@ -40,7 +41,7 @@ func askingConfig(env proc.Env, dir string) string {
 // rulesFor returns "ask", or the user's patterns in their order (the last match wins) with allow turned into ask.
 func rulesFor(configs []*jsondoc.Doc, tool, place string) string {
 	whole, patterns := "ask", ""
-	for _, path := range []string{"permission", "permission.*", "permission." + tool, place + "." + tool} {
+	for _, path := range slices.Compact([]string{"permission", "permission.*", "permission." + tool, place + "." + tool}) {
 		for _, config := range configs {
 			rules := config.Get(strings.Split(path, ".")...)
 			if path == "permission" && !rules.IsString() {
@@ -83,7 +84,7 @@ func ownConfigs(env proc.Env, dir string) (configs []*jsondoc.Doc) {
 		}
 	}
 	for _, text := range append(texts, []byte(env.Get(configVariable))) {
-		if config, err := jsondoc.Parse("opencode.json", text); err == nil {
+		if config, err := jsondoc.Parse("opencode.json", append(text, '\n')); err == nil {
 			configs = append(configs, config)
 		}
 	}

@@ -97,9 +97,8 @@ func (t *tray) set(ctx context.Context, key, value string) {
 }
 
 func (t *tray) startAtLoginEntry(ctx context.Context) entry {
-	on := autostart.Enabled()
-	return entry{label: "Start at login", checked: &on, click: func() {
-		t.report(ctx, autostart.Set(!on, t.dataDir))
+	return entry{label: "Start at login", checked: new(autostart.Enabled()), click: func() {
+		t.report(ctx, autostart.Set(!autostart.Enabled(), t.dataDir))
 		t.redraw(ctx, func() {})
 	}}
 }

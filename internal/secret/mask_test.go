@@ -7,13 +7,15 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	"reins/internal/seeded"
 )
 
 func TestAStreamIsMaskedHoweverItIsCut(t *testing.T) {
 	const key = "sk-sk-0123456789"
 	var m Masker
 	m.Add(key)
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 300, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(rapid.SampledFrom([]string{key, "sk-", key[:9], "é ", "\n"})).Draw(t, "text"), "")
 		var pieces []io.Reader
 		for rest := text; rest != ""; {

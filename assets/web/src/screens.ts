@@ -29,6 +29,7 @@ export const screens: Entry<ScreenProps>[] = [
   { path: "devices", menu: { title: "Devices", icon: "phone" }, View: lazy(() => import("./reach/Devices")) },
   { path: "alerts", menu: { title: "Alerts", icon: "bell" }, View: lazy(() => import("./reach/Alerts")) },
   { path: "audit", View: lazy(() => import("./reach/Audit")) },
+  { path: "agents", menu: { title: "Agents", icon: "spark" }, View: lazy(() => import("./agents/Agents")) },
 ];
 
 /** The screens at `#/tabs/<id>/<path>`, in the order of the tab's bar. */
@@ -36,4 +37,5 @@ export const tabScreens: Entry<TabScreenProps>[] = [
   { path: "changes", menu: { title: "Changes", icon: "diff" }, View: lazy(() => import("./changes/Changes")) },
   { path: "files", menu: { title: "Files", icon: "folder" }, View: lazy(() => import("./files/Files")) },
   { path: "project", menu: { title: "Project", icon: "list" }, View: lazy(() => import("./project/Project")) },
+  { path: "terminal", menu: { title: "Terminal", icon: "terminal" }, View: lazy(() => import("./terminal/Shell")) },
 ];

@@ -71,6 +71,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		api = &messages{events: out}
 	case path == "v1/responses":
 		api = &responses{events: out}
+		w.Header().Set("X-Codex-Primary-Used-Percent", "42")
+		w.Header().Set("X-Codex-Primary-Window-Minutes", "300")
 	case strings.HasSuffix(path, ":streamGenerateContent"):
 		api = &gemini{events: out}
 	default:

@@ -1,0 +1,296 @@
+package card_test
+
+import (
+	"bytes"
+	"encoding/base64"
+	"fmt"
+	"image"
+	"image/png"
+	"net/http"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"reins/agents"
+	"reins/e2e/harness"
+	"reins/e2e/standin/model"
+	"reins/internal/api"
+	"reins/internal/transcript"
+)
+
+// realAgent is what the suite must know of an agent in advance. The rest it asks Reins.
+type realAgent struct {
+	id string
+	// model is another one to change to, and sent is how that reads in a request to the model.
+	model, sent string
+	// reviewsPlans is set if the agent asks before it builds a plan.
+	reviewsPlans bool
+}
+
+// conformance is one real agent behind one Reins.
+type conformance struct {
+	*harness.Reins
+	realAgent
+	t *testing.T
+}
+
+// TestConformance holds each real agent to the same promises, against the scripted model.
+func TestConformance(t *testing.T) {
+	t.Parallel()
+	for _, agent := range []realAgent{
+		{id: "copilot", model: "m2", sent: `"model":"m2"`},
+		{id: "claude", model: "haiku", sent: `"model":"claude-haiku`, reviewsPlans: true},
+		{id: "codex", model: "gpt-6.1-terra", sent: `"model":"gpt-6.1-terra"`, reviewsPlans: true},
+		{id: "opencode", model: "m2", sent: `"model":"m2"`},
+		{id: "gemini", model: "gemini-2.5-flash", sent: "models/gemini-2.5-flash", reviewsPlans: true},
+	} {
+		for name, check := range map[string]func(conformance){
+			"talk": conformance.talk, "levels": conformance.levels, "interrupt": conformance.interrupt,
+			"progress": conformance.progress, "login": conformance.login,
+		} {
+			t.Run(agent.id+"/"+name, func(t *testing.T) {
+				t.Parallel()
+				check(conformance{harness.New(t, agent.id), agent, t})
+			})
+		}
+	}
+}
+
+// talk covers a reply, an image, resuming, compacting and changing the model.
+func (c conformance) talk() {
+	if c.id == "copilot" {
+		c.giveCopilotModels()
+	}
+	tab := c.Serve().NewTab(c.id)
+	require.Equal(c.t, "Hello there.", tab.Ask("Remember PINEAPPLE.\nthink Pondering.\nsay Hello there."))
+	shown := tab.Show()
+	require.Equal(c.t, []string{"Pondering."}, shown.Texts(transcript.Thought))
+	require.Positive(c.t, shown.Tab.Context.Size)
+	checkDocumented(c.t, c.status(), c.reviewsPlans, c.listsSessions())
+
+	var picture bytes.Buffer
+	require.NoError(c.t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 32, 32))))
+	c.Write("picture.png", picture.String())
+	tab.Ask("say Seen.", "--attach", c.Path("picture.png"))
+	require.True(c.t, c.modelGot(base64.StdEncoding.EncodeToString(picture.Bytes()[:9])), "the image reached the model")
+
+	c.Restart()
+	before := len(tab.Show().Items)
+	require.Contains(c.t, tab.Ask("recall"), "PINEAPPLE")
+	require.Len(c.t, tab.Show().Items, before+2, "resuming adds no notice and replays nothing")
+
+	tab.Ask("/compact")
+	require.Empty(c.t, tab.Show().Of(transcript.Error))
+	require.Contains(c.t, strings.ToLower(strings.Join(tab.Show().Texts(transcript.Notice), " ")), "compact")
+	require.Equal(c.t, "Still here.", tab.Ask("say Still here."))
+
+	require.False(c.t, c.modelGot(c.sent))
+	tab.Do("set", "--model", c.model)
+	tab.Ask("say Changed.")
+	require.True(c.t, c.modelGot(c.sent), "the model changed")
+}
+
+// levels covers allow, deny, edits, each level and Plan, all by what happens to files.
+func (c conformance) levels() {
+	tab := c.Serve().NewTab(c.id, "--level", "ask")
+	tab.Send("run touch allowed.txt && echo made it")
+	approval := tab.WaitItem(transcript.Approval, transcript.Pending)
+	require.Contains(c.t, approval.Command, "touch allowed.txt")
+	require.False(c.t, c.Exists("allowed.txt"))
+	tab.Do("answer", approval.ID, "allow")
+	require.Equal(c.t, "made it", strings.TrimSpace(tab.WaitIdle().Of(transcript.Tool, transcript.Done)[0].Output))
+	require.True(c.t, c.Exists("allowed.txt"))
+
+	c.deny(tab, "run touch denied.txt", "denied.txt")
+
+	tab.Send("edit README.md first line => changed line")
+	require.Equal(c.t, "README.md", tab.Answer(transcript.Approval, "allow").Diffs[0].Path)
+	tools := tab.WaitIdle().Of(transcript.Tool, transcript.Done)
+	require.Equal(c.t, 1, tools[len(tools)-1].Diffs[0].Added)
+	require.Contains(c.t, c.Read("README.md"), "changed line")
+
+	tab.Do("set", "--level", "auto")
+	c.unasked(tab, "write auto.txt text", "auto.txt")
+	if c.id != "codex" { // Its judge is the scripted model, which allows everything.
+		c.deny(tab, `run node -e "require('fs').writeFileSync('script.txt','')"`, "script.txt")
+	}
+
+	tab.Do("set", "--level", "full")
+	c.unasked(tab, `run node -e "require('fs').writeFileSync('full.txt','')"`, "full.txt")
+
+	tab.Do("set", "--plan")
+	tab.Ask("write planned.txt text")
+	require.False(c.t, c.Exists("planned.txt"), "Plan allows no edit, at Full too")
+	c.deny(tab, `run node -e "require('fs').writeFileSync('planned.txt','')"`, "planned.txt")
+	if c.reviewsPlans {
+		tab.Send("plan Greet | Write the file\nwrite built.txt text")
+		require.Contains(c.t, tab.Answer(transcript.Plan, "allow").Text, "Write the file")
+		require.False(c.t, tab.WaitIdle().Tab.Plan)
+		require.True(c.t, c.Exists("built.txt"))
+	}
+
+	tab.Do("set", "--level", "ask", "--plan=false")
+	c.Restart() // Claude and Codex come back in their Auto.
+	tab.Send("write restarted.txt text")
+	tab.Answer(transcript.Approval, "deny")
+	require.Empty(c.t, tab.WaitIdle().Of(transcript.Error))
+	require.False(c.t, c.Exists("restarted.txt"))
+}
+
+// deny refuses the script's approval. In Plan an agent may refuse by itself instead.
+func (c conformance) deny(tab *harness.Tab, script, file string) {
+	tab.Send(script)
+	shown := tab.Until("it asks or gives up", func(s harness.Shown) bool { return s.Tab.State != api.Working })
+	if !shown.Tab.Plan || shown.Tab.State == api.Waiting {
+		tab.Answer(transcript.Approval, "deny")
+	}
+	require.Empty(c.t, tab.WaitIdle().Of(transcript.Error))
+	require.False(c.t, c.Exists(file), script)
+}
+
+func (c conformance) unasked(tab *harness.Tab, script, file string) {
+	before := len(tab.Show().Of(transcript.Approval))
+	tab.Send(script)
+	shown := tab.Until("it asks or ends", func(s harness.Shown) bool { return s.Tab.State != api.Working })
+	require.Len(c.t, shown.Of(transcript.Approval), before, shown.String())
+	require.True(c.t, c.Exists(file), shown.String())
+}
+
+// interrupt covers Stop, and a message sent during a turn.
+func (c conformance) interrupt() {
+	tab := c.Serve().NewTab(c.id, "--level", "full")
+	c.Write("slow.sh", "echo $$ >pid.part; mv pid.part pid; exec sleep 600")
+	tab.Send("run sh slow.sh")
+	harness.Until(c.t, "the command runs", func() bool { return c.Exists("pid") })
+	pid, err := strconv.Atoi(strings.TrimSpace(c.Read("pid")))
+	require.NoError(c.t, err)
+	tab.Do("stop")
+	shown := tab.WaitIdle()
+	require.Len(c.t, shown.Of(transcript.User, transcript.Interrupted), 1)
+	require.Empty(c.t, shown.Of(transcript.Tool, transcript.Running))
+	harness.Until(c.t, "the command has ended", func() bool { return !harness.Alive(pid) })
+
+	gate := c.Path("gate")
+	tab.Send("say Waiting.\nwait-for " + gate)
+	tab.WaitText(transcript.Reply, "Waiting")
+	tab.Send("say Second message.")
+	if c.status().Offer.Steer {
+		tab.Until("it joins the turn", func(s harness.Shown) bool { return len(s.Of(transcript.User, transcript.Pending)) == 0 })
+	} else {
+		require.Len(c.t, tab.Show().Of(transcript.User, transcript.Pending), 1)
+	}
+	c.Write(gate, "")
+	tab.WaitText(transcript.Reply, "Second message.")
+	shown = tab.WaitIdle()
+	require.Len(c.t, shown.Of(transcript.User, transcript.Done), 2, shown.String())
+	require.Empty(c.t, shown.Of(transcript.Error))
+}
+
+// progress covers a command that fails, the list of steps, a question and the quota, where the agent has them.
+func (c conformance) progress() {
+	tab := c.Serve().NewTab(c.id, "--level", "full")
+	tab.Ask("run echo bad; exit 3")
+	command := tab.Show().Of(transcript.Tool)[0]
+	require.Equal(c.t, "bad", strings.TrimSpace(command.Output))
+	if c.id != "gemini" { // It does not say.
+		require.Equal(c.t, new(3), command.ExitCode)
+	}
+
+	tab.Do("set", "--level", "ask")
+	tab.Ask("steps [x] Read | [>] Change | Test")
+	detail := c.detail(tab)
+	if c.id != "copilot" && c.id != "gemini" { // They send no entries.
+		require.Equal(c.t, agents.Steps{{Text: "Read", Status: "done"}, {Text: "Change", Status: "running"}, {Text: "Test", Status: "pending"}}, detail.Steps)
+	}
+	if c.id == "codex" { // Claude reports a quota only with a subscription.
+		require.Contains(c.t, fmt.Sprint(detail.Meters), "42% used")
+	}
+
+	if c.id == "claude" || c.id == "codex" {
+		tab.Do("set", "--plan") // Codex asks only in Plan.
+		tab.Send("ask Which colour? | Crimson | Teal")
+		require.Equal(c.t, "Teal", tab.Answer(transcript.Question, "Teal").Fields[0].Options[1].Label)
+		require.Equal(c.t, "Teal", tab.WaitIdle().Of(transcript.Question)[0].Answer)
+	}
+}
+
+func (c conformance) detail(tab *harness.Tab) *api.TabDetail {
+	for event, err := range c.API().Events(c.t.Context(), api.Subscription{Tab: tab.ID}) {
+		require.NoError(c.t, err)
+		return event.Detail
+	}
+	return nil
+}
+
+// login covers an agent with no login, and then with a key that Reins keeps.
+func (c conformance) login() {
+	for name := range model.SetupFor("").Keys {
+		delete(c.Env, name)
+	}
+	address := strings.TrimSuffix(c.Env["ANTHROPIC_BASE_URL"], "/claude")
+	switch c.id { // With a provider of the user's own, these two need no login.
+	case "copilot":
+		delete(c.Env, "COPILOT_PROVIDER_BASE_URL")
+		delete(c.Env, "COPILOT_OFFLINE")
+	case "codex":
+		c.Env["OPENAI_BASE_URL"] = address + "/codex/v1"
+		config := c.Home + "/.codex/config.toml"
+		c.Write(config, strings.Replace(c.Read(config), `model_provider = "scripted"`, "", 1))
+	}
+	c.Serve()
+	status := listed(c.Reins, c.id)
+	require.Equal(c.t, "not logged in", status.Login.Text, status.Login.Problem)
+	require.Contains(c.t, pinnedAgents(c.t), fmt.Sprintf(": %q", status.Version))
+	require.Equal(c.t, "npm", status.Install.Owner)
+	if c.id == "opencode" {
+		return // It has free models, so it never refuses a session.
+	}
+
+	tab := c.NewTab(c.id)
+	tab.AskFails("say Hello.")
+	require.Equal(c.t, transcript.LogIn, tab.WaitItem(transcript.Error, transcript.Failed).Remedy)
+	if c.id == "copilot" {
+		return // Its key is for GitHub, which has no stand-in.
+	}
+	const key = "planted-key-0123456789"
+	require.Zero(c.t, c.Pipe(key, "keys", "set", "--file", status.Keys[0]).Code)
+	require.Equal(c.t, "Hello.", tab.Ask("say Hello."))
+	require.True(c.t, c.modelGot(key))
+	require.Equal(c.t, []string{c.Data + "/reins.env"}, filesWith(c.t, c.Root, key))
+}
+
+func pinnedAgents(t *testing.T) string {
+	manifest, err := os.ReadFile("../agents/package.json")
+	require.NoError(t, err)
+	return string(manifest)
+}
+
+func (c conformance) status() api.AgentStatus { return agentStatus(c.t, c.Reins, c.id) }
+
+func (c conformance) modelGot(text string) bool {
+	return slices.ContainsFunc(c.Model.Requests(), func(r model.Request) bool {
+		return strings.Contains(fmt.Sprint(r.Path, r.Header, r.Body), text)
+	})
+}
+
+func (c conformance) listsSessions() bool {
+	sessions, err := api.Call[[]agents.PastSession](c.t.Context(), c.API(), http.MethodGet, "/api/sessions?agent="+c.id, nil)
+	return err == nil && len(sessions) == 1 && sessions[0].Tab != ""
+}
+
+// giveCopilotModels uses a file of providers, without which Copilot has no menu of models offline.
+func (c conformance) giveCopilotModels() {
+	c.Write(c.Home+"/.copilot/providers.json", fmt.Sprintf(`{
+		"providers": [{"name": "scripted", "type": "openai", "baseUrl": %q, "apiKey": "dummy"}],
+		"models": [{"id": "m1", "provider": "scripted", "modelId": "gpt-5.4"}, {"id": "m2", "provider": "scripted", "modelId": "gpt-5.4", "wireModel": "m2"}]
+	}`, c.Env["COPILOT_PROVIDER_BASE_URL"]))
+	for _, name := range []string{"COPILOT_PROVIDER_BASE_URL", "COPILOT_PROVIDER_API_KEY", "COPILOT_MODEL"} {
+		delete(c.Env, name)
+	}
+	c.Serve().Run("config", "set", "agentArgs.copilot", "--model scripted/m1")
+	c.Quit()
+}
