@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"errors"
+	"path/filepath"
 	"runtime"
 	"strings"
 
@@ -24,7 +26,8 @@ func (a *Archive) Detail(ctx context.Context, id string) (api.ArchivedDetail, er
 		return api.ArchivedDetail{}, err
 	}
 	detail := api.ArchivedDetail{Facts: at.Facts, ForkedFrom: at.Parent}
-	if at.Home != "" {
+	_, missing := existingFolder(head.Dir)
+	if detail.DirExists = missing == nil; at.Home != "" {
 		detail.Resume = resumeCommand(runtime.GOOS, at.Home, head.SessionID)
 	}
 	err = store.Each(ctx, a.DB, func(rows *sql.Rows) (more bool, err error) {
@@ -32,6 +35,14 @@ func (a *Archive) Detail(ctx context.Context, id string) (api.ArchivedDetail, er
 		return false, err
 	}, "SELECT "+summary+" FROM conversations c WHERE id = ?", id)
 	return detail, err
+}
+
+// existingFolder refuses the bare project name that is all an IDE chain may have.
+func existingFolder(dir string) (string, error) {
+	if !filepath.IsAbs(dir) {
+		return "", errors.New("the conversation does not say where its folder is")
+	}
+	return workspace.Folder(dir)
 }
 
 // resumeCommand is for PowerShell on Windows, and for a POSIX shell elsewhere.
@@ -68,9 +79,9 @@ func (a *Archive) Continue(ctx context.Context, tabs Tabs, id string, request ap
 		}
 		return tabs.Get(id)
 	}
-	dir, err := workspace.Folder(cmp.Or(request.Dir, head.Dir))
+	dir, err := existingFolder(cmp.Or(request.Dir, head.Dir))
 	if err != nil {
-		return api.Tab{}, fault.Conflict("choose a folder to continue in: %w", err)
+		return api.Tab{}, fault.Conflict("%w; choose a folder to continue in (--dir)", err)
 	}
 	session, err := files.FindSession(files.Home(a.Env()), head.SessionID)
 	if err == nil && at.Home != "" && session.Dir == cmp.Or(request.Dir, head.Dir) {

@@ -15,6 +15,11 @@ type continueInput struct {
 	Body api.Continuation
 }
 
+type onwardInput struct {
+	TabID
+	From int64 `query:"from" minimum:"0"`
+}
+
 type versionInput struct {
 	Version int64 `path:"version"`
 }
@@ -48,6 +53,10 @@ func (s *Server) conversationRoutes() {
 		return s.History.Detail(ctx, in.ID)
 	}
 	answer(s, "GET"+path, "Describe a conversation", detail)
+	answer(s, "GET"+path+"/items", "Read a page of items onwards from a position", func(ctx context.Context, in *onwardInput) (transcript.OnwardPage, error) {
+		s.catchUp(in.ID)
+		return transcript.PageFrom(ctx, s.DB, in.ID, in.From)
+	})
 	serve[api.ArchivedTranscript](s, "GET"+path+"/json", "Export a conversation with all its items, in full", "application/json",
 		func(ctx context.Context, in *TabID) (http.HandlerFunc, error) {
 			head, err := detail(ctx, in)

@@ -44,6 +44,7 @@ type ArchivedDetail struct {
 	Archived
 	transcript.Facts
 	ForkedFrom string `json:"forkedFrom,omitempty" doc:"The conversation that holds what came before"`
+	DirExists  bool   `json:"dirExists" doc:"Otherwise, continuing it needs a folder"`
 	Resume     string `json:"resume,omitempty" doc:"The command that continues it in a terminal"`
 }
 

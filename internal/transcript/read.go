@@ -47,7 +47,7 @@ func PageBefore(ctx context.Context, db *store.DB, conversation string, before i
 	page, size := Page{Items: []Item{}}, 0
 	err := store.Each(ctx, db, func(rows *sql.Rows) (bool, error) {
 		item, bytes, err := scanItem(rows)
-		if size += bytes; len(page.Items) == limit.items || size > limit.bytes && len(page.Items) > 0 {
+		if size += bytes; limit.isFull(len(page.Items), size) {
 			page.Before = page.Items[len(page.Items)-1].Seq
 			return false, err
 		}

@@ -25,6 +25,7 @@ export const screens: Entry<ScreenProps>[] = [
   { path: "new", View: lazy(() => import("./start/NewTab")) },
   { path: "resume", menu: { title: "Resume", icon: "undo" }, View: lazy(() => import("./start/Resume")) },
   { path: "team", menu: { title: "Team", icon: "team" }, View: lazy(() => import("./team/Team")) },
+  { path: "history", menu: { title: "History", icon: "clock" }, View: lazy(() => import("./history/History")) },
   { path: "pair", menu: { title: "Pair phone", icon: "plus" }, View: lazy(() => import("./reach/Pair")) },
   { path: "devices", menu: { title: "Devices", icon: "phone" }, View: lazy(() => import("./reach/Devices")) },
   { path: "alerts", menu: { title: "Alerts", icon: "bell" }, View: lazy(() => import("./reach/Alerts")) },

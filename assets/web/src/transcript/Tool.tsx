@@ -16,6 +16,7 @@ import {
   showDialog,
 } from "../kit";
 import { byItem } from "../tab/actions";
+import { AttachmentView } from "./AttachmentView";
 import { Fold } from "./Fold";
 import { Output, terminalLines } from "./Output";
 import { Place } from "./place";
@@ -104,6 +105,7 @@ function Status({ item: { status, exitCode } }: { item: Item }) {
 }
 
 function Details({ item, children }: { item: Item; children?: ComponentChildren }) {
+  const { id } = useContext(Place);
   // What an edit that worked prints adds nothing to its diff.
   const output = item.action === "edit" && item.diffs?.length && item.status === "done" ? "" : item.output;
   const lines = terminalLines(output ?? "");
@@ -115,6 +117,9 @@ function Details({ item, children }: { item: Item; children?: ComponentChildren 
       {children && <div class="entries">{children}</div>}
       {output && <Output lines={lines.slice(-CARD_LINES)} />}
       {only ? <DiffLines diff={only} /> : <Diffs item={item} />}
+      {item.attachments?.map((attachment) => (
+        <AttachmentView key={attachment.id} tab={id} attachment={attachment} />
+      ))}
       {item.note && <p class="muted small">{item.note}</p>}
       <ShowAll item={item} cut={lines.length > CARD_LINES} />
     </>

@@ -2,19 +2,7 @@ import "./transcript.css";
 import type { Signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import {
-  Button,
-  Conversation,
-  IconButton,
-  type Item,
-  isQueued,
-  Loaded,
-  Loading,
-  live,
-  Spinner,
-  type Tab,
-  useResource,
-} from "../kit";
+import { Button, type Conversation, IconButton, type Item, isQueued, Loading, live, Spinner, type Tab } from "../kit";
 import { Entries } from "./Entries";
 import { useFollow } from "./follow";
 import { Place } from "./place";
@@ -36,8 +24,8 @@ function nest(items: Signal<Item>[]): Map<string, Signal<Item>[]> {
   return nested;
 }
 
-/** Loads the page before when it scrolls near. */
-function Earlier({ conversation }: { conversation: Conversation }) {
+/** Loads the next page when it scrolls near. Give it a new key for each page. */
+export function Edge({ load, label }: { load: () => Promise<void>; label: string }) {
   const edge = useRef<HTMLDivElement>(null);
   const [failed, setFailed] = useState(false);
   const connected = live.value;
@@ -47,27 +35,23 @@ function Earlier({ conversation }: { conversation: Conversation }) {
       (entries) => {
         if (!entries.some((entry) => entry.isIntersecting)) return;
         observer.disconnect();
-        conversation.loadEarlier().catch(() => setFailed(true));
+        load().catch(() => setFailed(true));
       },
       { root: edge.current.closest(".scroll"), rootMargin: "400px" },
     );
     observer.observe(edge.current);
     return () => observer.disconnect();
-  }, [conversation, connected]);
+  }, [connected]);
   return (
     <div class="earlier" ref={edge}>
-      {failed || !connected ? (
-        <Button onClick={() => conversation.loadEarlier()}>Load earlier messages</Button>
-      ) : (
-        <Spinner />
-      )}
+      {failed || !connected ? <Button onClick={load}>{label}</Button> : <Spinner />}
     </div>
   );
 }
 
 interface TranscriptProps {
   conversation: Conversation;
-  /** The live tab. Without one the transcript is read-only. */
+  /** The live tab. Without one the transcript is read-only, and does not follow its end. */
   tab?: Tab;
   /** The folder that paths are shown relative to; the tab's, if there is one. */
   dir?: string;
@@ -78,7 +62,7 @@ interface TranscriptProps {
 }
 
 export function Transcript({ conversation, tab, dir = tab?.dir, jumpFor, children }: TranscriptProps) {
-  const { scroller, following, away, jump } = useFollow();
+  const { scroller, following, away, jump } = useFollow(!!tab);
   const items = conversation.items.value;
   const before = conversation.before.value;
   const nested = useMemo(() => nest(items), [items]);
@@ -105,7 +89,7 @@ export function Transcript({ conversation, tab, dir = tab?.dir, jumpFor, childre
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <section id="transcript" class="scroll" ref={scroller} tabIndex={0} aria-label="Transcript">
         <div class="column entries">
-          {before > 0 && <Earlier key={before} conversation={conversation} />}
+          {before > 0 && <Edge key={before} load={() => conversation.loadEarlier()} label="Load earlier messages" />}
           {!conversation.loaded.value && <Loading />}
           <Place.Provider value={place}>
             <Entries nested={nested} under="" />
@@ -116,14 +100,4 @@ export function Transcript({ conversation, tab, dir = tab?.dir, jumpFor, childre
       {away && <IconButton kind="plain" class="to-end" icon="down" label="Jump to the latest" onClick={jump} />}
     </div>
   );
-}
-
-/** A stored conversation, read-only, with paging. It fills a `.screen` below a TopBar. */
-export function StoredTranscript({ id, dir }: { id: string; dir?: string }) {
-  const conversation = useMemo(() => new Conversation(id), [id]);
-  const lastPage = useResource(
-    async () => conversation.loaded.peek() || conversation.loadEarlier().then(() => true),
-    [id],
-  );
-  return <Loaded of={lastPage}>{() => <Transcript conversation={conversation} dir={dir} />}</Loaded>;
 }

@@ -7,9 +7,9 @@ const NEAR_END = 40;
 const FOLDED = '[aria-expanded="false"]:not([aria-haspopup])';
 
 /** Keeps a scrolling element at its end as it grows, unless the user has scrolled up or is selecting text. */
-export function useFollow() {
+export function useFollow(wanted: boolean) {
   const scroller = useRef<HTMLDivElement>(null);
-  const following = useRef(true);
+  const following = useRef(wanted);
   const [away, setAway] = useState(false);
 
   function jump() {
@@ -20,7 +20,7 @@ export function useFollow() {
 
   useLayoutEffect(() => {
     const element = scroller.current;
-    if (!element?.firstElementChild) return;
+    if (!wanted || !element?.firstElementChild) return;
     const distance = () => element.scrollHeight - element.scrollTop - element.clientHeight;
     let lastTop = 0;
 
