@@ -21,12 +21,16 @@ func (a *App) startAgents(context.Context) (err error) {
 		return err
 	}
 	a.atClose(func() error { a.supervisor.Close(); return nil })
+	a.fillCatalog(junie.New(a.Settings))
+	return nil
+}
+
+func (a *App) fillCatalog(junie agents.Agent) {
 	a.Catalog = agents.NewCatalog(a.Settings, a.supervisor)
-	for _, agent := range profilesAround(junie.New(a.Settings)) {
+	for _, agent := range profilesAround(junie) {
 		a.Catalog.Add(agent)
 	}
 	a.Custom = custom.Restore(a.Catalog, a.Settings)
-	return nil
 }
 
 // profilesAround returns the built-in agents in menu order. Junie's is left to the caller, as making it has effects.

@@ -17,6 +17,17 @@ import (
 // startCard starts what stands behind the Agents card: keys, logins and installs, and the terminals they share with tabs.
 func (a *App) startCard(ctx context.Context) error {
 	life, end := context.WithCancel(context.WithoutCancel(ctx))
+	a.makeCard(life)
+	keeper := awake.New(a.Settings, a.supervisor)
+	a.background(ctx, func(ctx context.Context) { keeper.Run(ctx, func() bool { return a.busy("") }, a.Tabs.Changed) })
+	a.background(ctx, a.closeTerminalsWithTabs)
+	a.background(ctx, func(context.Context) { a.Updater.Run() })
+	a.atClose(func() error { end(); return nil })
+	return nil
+}
+
+// makeCard makes those parts, and starts nothing. Their work ends with life.
+func (a *App) makeCard(life context.Context) {
 	changed := func() { a.Topics.Touch(api.AgentsTopic) }
 	recipes := a.recipes()
 
@@ -37,13 +48,6 @@ func (a *App) startCard(ctx context.Context) error {
 	a.Catalog.Env = func(agents.Info) proc.Env { return a.Env() }
 	a.Catalog.Gate, a.Catalog.HasKey, a.Catalog.Opener = a.Updater.Wait, a.Accounts.HasKey, a.Accounts.Watch
 	a.Catalog.Preparers = append(a.Catalog.Preparers, a.Accounts.AddKeys)
-
-	keeper := awake.New(a.Settings, a.supervisor)
-	a.background(ctx, func(ctx context.Context) { keeper.Run(ctx, func() bool { return a.busy("") }, a.Tabs.Changed) })
-	a.background(ctx, a.closeTerminalsWithTabs)
-	a.background(ctx, func(context.Context) { a.Updater.Run() })
-	a.atClose(func() error { end(); return nil })
-	return nil
 }
 
 func (a *App) agentInfos() (infos []agents.Info) {

@@ -49,6 +49,8 @@ func (a *App) serve(listener net.Listener, handler http.Handler) {
 	a.atClose(door.Close)
 }
 
+func (a *App) usualPort() int { return cmp.Or(settings.Recall[int](a.Settings, portFact), defaultPort) }
+
 // listenOnLoopback keeps to one port where it can, since a browser keeps its drafts by address.
 func (a *App) listenOnLoopback(ctx context.Context) (net.Listener, error) {
 	on := func(port int) (net.Listener, error) {
@@ -61,7 +63,7 @@ func (a *App) listenOnLoopback(ctx context.Context) (net.Listener, error) {
 		}
 		return listener, nil
 	}
-	if listener, err := on(cmp.Or(settings.Recall[int](a.Settings, portFact), defaultPort)); err == nil {
+	if listener, err := on(a.usualPort()); err == nil {
 		return listener, nil
 	}
 	listener, err := on(0)

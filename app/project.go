@@ -35,19 +35,9 @@ func (a *App) workstation(env func() proc.Env) *project.Workstation {
 func WithProject(ctx context.Context, dataDir string, use func(*project.Workstation) error) (err error) {
 	a := &App{options: Options{DataDir: dataDir}}
 	defer func() { err = errors.Join(err, a.Close()) }()
-	if err := errors.Join(os.MkdirAll(dataDir, 0o700), a.openStore(ctx)); err != nil {
+	if err := a.visit(ctx); err != nil {
 		return err
 	}
-	// A supervisor ends what it finds in its folder, so this one must not share the app's.
-	notes, err := os.MkdirTemp("", "reins-project")
-	if err != nil {
-		return err
-	}
-	a.atClose(func() error { return os.RemoveAll(notes) })
-	if a.supervisor, err = proc.NewSupervisor(notes); err != nil {
-		return err
-	}
-	a.atClose(func() error { a.supervisor.Close(); return nil })
 	infos := []agents.Info{junie.Survey{}.Info()}
 	for _, agent := range profilesAround() {
 		infos = append(infos, agent.Info())
@@ -57,6 +47,24 @@ func WithProject(ctx context.Context, dataDir string, use func(*project.Workstat
 		return err
 	}
 	return use(a.workstation(func() proc.Env { return env }))
+}
+
+// visit opens what a command needs, without taking the data folder from an app that may be running.
+func (a *App) visit(ctx context.Context) error {
+	if err := errors.Join(os.MkdirAll(a.options.DataDir, 0o700), a.openStore(ctx)); err != nil {
+		return err
+	}
+	// A supervisor ends what it finds in its folder, so this one must not share the app's.
+	notes, err := os.MkdirTemp("", "reins-command")
+	if err != nil {
+		return err
+	}
+	a.atClose(func() error { return os.RemoveAll(notes) })
+	if a.supervisor, err = proc.NewSupervisor(notes); err != nil {
+		return err
+	}
+	a.atClose(func() error { a.supervisor.Close(); return nil })
+	return nil
 }
 
 // importOffer makes the offer to import in a first tab that no page showed before its first message.

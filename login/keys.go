@@ -93,6 +93,12 @@ func (k *Keys) List() ([]api.KeyPlace, error) {
 	return list, err
 }
 
+// CheckKeychain says why keys cannot be kept in the keychain now, if they cannot.
+func (k *Keys) CheckKeychain() error {
+	_, err := k.keychain.get("check")
+	return err
+}
+
 // Masker returns a function that hides every key that is set. A keychain that stays locked keeps its keys unknown.
 func (k *Keys) Masker() func(string) string {
 	list, _ := k.List() // it lists the keychain's keys even if reins.env cannot be read

@@ -90,9 +90,14 @@ func (a *Agent) checkAccount(ctx context.Context, launch agents.Launch) (agents.
 	}
 }
 
-// logIn holds `authenticate` open. Where Junie puts the link is not documented, so it is looked for
-// on stderr, on stdout, in the log file that stderr names, and in what Junie hands to a browser.
 func (a *Agent) logIn(ctx context.Context, launch agents.Launch, say func(string)) error {
+	return a.WatchLogin(ctx, launch, func(_, line string) { say(line) })
+}
+
+// WatchLogin holds `authenticate` open. Where Junie puts the link is not documented, so it is looked for
+// on stderr, on stdout, in the log file that stderr names, and in what Junie hands to a browser.
+func (a *Agent) WatchLogin(ctx context.Context, launch agents.Launch, heard func(place, line string)) error {
+	from := func(place string) func(string) { return func(line string) { heard(place, line) } }
 	dir, err := os.MkdirTemp("", "reins-login-")
 	if err != nil {
 		return err
@@ -103,9 +108,9 @@ func (a *Agent) logIn(ctx context.Context, launch agents.Launch, say func(string
 	}
 	var logPath atomic.Value
 	logPath.Store("")
-	sayFrame := func(_ string, params gjson.Result) { say(strings.ReplaceAll(params.Raw, `\u0026`, "&")) }
+	sayFrame := func(_ string, params gjson.Result) { heard("a frame", strings.ReplaceAll(params.Raw, `\u0026`, "&")) }
 	conn, _, err := a.Connect(ctx, launch, acp.Handlers{
-		Stray: say, Notification: sayFrame,
+		Stray: from("stdout"), Notification: sayFrame,
 		Request: func(_ json.RawMessage, method string, params gjson.Result) bool {
 			sayFrame(method, params)
 			return false
@@ -114,7 +119,7 @@ func (a *Agent) logIn(ctx context.Context, launch agents.Launch, say func(string
 			if _, path, ok := strings.Cut(proc.Plain(line), "): log file: "); ok {
 				logPath.Store(path)
 			}
-			say(line)
+			heard("stderr", line)
 		},
 	})
 	if err != nil {
@@ -123,8 +128,8 @@ func (a *Agent) logIn(ctx context.Context, launch agents.Launch, say func(string
 	defer conn.Close()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	go follow(ctx, func() string { return logPath.Load().(string) }, say)
-	go follow(ctx, func() string { return filepath.Join(dir, "opened") }, say)
+	go follow(ctx, func() string { return logPath.Load().(string) }, from("the log file"))
+	go follow(ctx, func() string { return filepath.Join(dir, "opened") }, from("a browser's arguments"))
 	if _, err = conn.Call(ctx, "authenticate", acp.Object{"methodId": "jetbrains-account"}); err == nil {
 		a.ForgetSubscription()
 	}

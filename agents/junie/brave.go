@@ -46,10 +46,10 @@ type braveNote struct {
 	Changing bool `json:"changing"`
 }
 
-func newBraveGuard(saved *settings.Settings) *braveGuard {
-	g := &braveGuard{saved: saved}
-	g.restore()
-	return g
+// KeepBraveMode notes the user's saved mode, for a caller that sets it while no tab can. After a crash, the next start gives it back.
+func (a *Agent) KeepBraveMode(home string) (giveBack func(), err error) {
+	_, err = a.brave.noteOwnValue(filepath.Join(home, "settings.json"))
+	return a.brave.restore, err
 }
 
 func (g *braveGuard) enter() {

@@ -49,7 +49,14 @@ type Agent struct {
 
 // New returns the profile. If Reins crashed while Junie ran, it first gives the user's own brave mode back.
 func New(saved *settings.Settings) *Agent {
-	a := &Agent{settings: saved, brave: newBraveGuard(saved)}
+	a := Bystander(saved)
+	a.brave.restore()
+	return a
+}
+
+// Bystander is New for a command that may run beside the app. It leaves the brave mode alone, and must not open tabs' sessions.
+func Bystander(saved *settings.Settings) *Agent {
+	a := &Agent{settings: saved, brave: &braveGuard{saved: saved}}
 	a.Profile = &acp.Profile{
 		About: about, Program: "junie", Args: []string{"--acp=true"},
 		Capabilities: acp.Object{"_meta": acp.Object{"jetbrains": acp.Object{"air": acp.Object{

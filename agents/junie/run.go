@@ -51,23 +51,36 @@ func (r *run) args() []string {
 	return slices.Concat(args, r.launch.Args)
 }
 
+// StartRun starts a one-shot run, which continues a session if one is named. The caller reads its stdout.
+func StartRun(launch agents.Launch, resumes, task string) (*proc.Process, error) {
+	return (&run{launch: launch, resumes: resumes, prompt: agents.Prompt{Text: task}}).start()
+}
+
+func (r *run) start() (*proc.Process, error) {
+	process, err := r.launch.Supervisor.Start(proc.Command{Path: r.launch.Path, Args: r.args(), Dir: r.launch.Dir, Env: cleanEnv(r.launch.Env)})
+	if err != nil {
+		return nil, fmt.Errorf("cannot start Junie: %w", err)
+	}
+	// The task goes on stdin: Junie's launcher reads flags out of its arguments, and other users can see them.
+	go func() {
+		_ = json.NewEncoder(process.Stdin).Encode(map[string]string{"task": r.prompt.Whole()}) // a Junie that has gone says why
+		_ = process.Stdin.Close()
+	}()
+	return process, nil
+}
+
 func (r *run) do(ctx context.Context) (agents.Outcome, error) {
 	home := files.Home(r.launch.Env)
 	var logStart int64
 	if r.resumes != "" {
 		logStart = logSize(files.LogPath(home, r.resumes))
 	}
-	process, err := r.launch.Supervisor.Start(proc.Command{Path: r.launch.Path, Args: r.args(), Dir: r.launch.Dir, Env: cleanEnv(r.launch.Env)})
+	process, err := r.start()
 	if err != nil {
-		return agents.Outcome{}, fmt.Errorf("cannot start Junie: %w", err)
+		return agents.Outcome{}, err
 	}
 	defer context.AfterFunc(ctx, func() { process.Stop(0) })()
 	r.launch.Emit(agents.Began{})
-	// The task goes on stdin: Junie's launcher reads flags out of its arguments, and other users can see them.
-	go func() {
-		_ = json.NewEncoder(process.Stdin).Encode(map[string]string{"task": r.prompt.Whole()}) // a Junie that has gone says why
-		_ = process.Stdin.Close()
-	}()
 	lines := bufio.NewScanner(process.Stdout)
 	lines.Buffer(nil, acp.MaxLineBytes)
 	for !r.strayed && lines.Scan() {

@@ -74,6 +74,7 @@ func (c *cli) root() *cobra.Command {
 		c.keysCommand(),
 		c.tabCommand(),
 		c.historyCommand(),
+		c.doctorCommand(),
 		c.projectCommand(),
 		c.teamCommand(),
 		c.hookCommand(),

@@ -69,7 +69,7 @@ func consent(p inProject, preview api.EditPreview) error {
 }
 
 func agrees(ctx context.Context, question string) bool {
-	fmt.Print(question, " [y/N] ")
+	fmt.Fprint(os.Stderr, question, " [y/N] ")
 	answer := make(chan string, 1)
 	go func() {
 		line, _ := bufio.NewReader(os.Stdin).ReadString('\n') // the end of input is a no

@@ -4,6 +4,7 @@ package tray
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"runtime"
 	"slices"
@@ -64,12 +65,35 @@ func Run(ctx context.Context, client *api.Client, dataDir string, quit func()) {
 
 // openUnlessShown gives a way in on a desktop with no tray, such as plain GNOME.
 func (t *tray) openUnlessShown(ctx context.Context, bus *dbus.Conn) {
-	var shown bool
-	err := bus.BusObject().CallWithContext(ctx, "org.freedesktop.DBus.NameHasOwner", 0, "org.kde.StatusNotifierWatcher").Store(&shown)
-	if err == nil && !shown {
+	if lacksPanel(ctx, bus) {
 		slog.Warn("this desktop shows no tray icons, so Reins opens in the browser")
 		t.open(ctx, "")
 	}
+}
+
+func lacksPanel(ctx context.Context, bus *dbus.Conn) bool {
+	var shown bool
+	err := bus.BusObject().CallWithContext(ctx, "org.freedesktop.DBus.NameHasOwner", 0, "org.kde.StatusNotifierWatcher").Store(&shown)
+	return err == nil && !shown
+}
+
+// Check says why there can be no tray icon, if there cannot.
+func Check(ctx context.Context) error {
+	const remedy = "; use `reins open` and `reins pair`"
+	switch {
+	case !desktop.HasDisplay():
+		return errors.New("there is no display" + remedy)
+	case runtime.GOOS == "windows" || runtime.GOOS == "darwin":
+		return nil
+	}
+	bus, err := dbus.SessionBus()
+	if err != nil {
+		return errors.New("there is no session bus" + remedy)
+	}
+	if lacksPanel(ctx, bus) {
+		return errors.New("this desktop shows no tray icons (GNOME needs its AppIndicator extension)" + remedy)
+	}
+	return nil
 }
 
 // follow keeps the icon up to date, and removes it when ctx ends.
