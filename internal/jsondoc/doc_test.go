@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"reins/internal/jsondoc"
+	"reins/internal/seeded"
 )
 
 func TestEditsChangeOnlyTheirOwnLines(t *testing.T) {
@@ -75,7 +76,7 @@ func TestErrorsNameThePlace(t *testing.T) {
 // Whatever the spacing and comments, edits give the values that a plain slice would hold.
 func TestEditsKeepTheFileValid(t *testing.T) {
 	space := rapid.SampledFrom([]string{"", " ", "\n  ", "\r\n\t", " // c\n", "/* c */", "\n/* a\nb */ ", " /* a\nb */\n"})
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 500, func(t *rapid.T) {
 		want := rapid.SliceOfN(rapid.IntRange(0, 9), 0, 4).Draw(t, "items")
 		var items []string
 		for _, n := range want {
