@@ -55,3 +55,12 @@ func TestCompleteRanksNamesFirstAndSkipsIgnoredFiles(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, []string{"cart.log"}, found)
 }
+
+func BenchmarkComplete(b *testing.B) {
+	p := gittest.Large(b)
+	for b.Loop() {
+		found, err := workspace.Complete(b.Context(), p.Dir, "file42")
+		require.NoError(b, err)
+		require.NotEmpty(b, found)
+	}
+}

@@ -17,7 +17,6 @@ const maxLinks = 40
 // filepath.EvalSymlinks it accepts a path, or a link's target, that does not exist yet.
 // Do not clean path first: "link/.." is the parent of the link's target.
 func Resolve(path string) (string, error) {
-	const separator = string(filepath.Separator)
 	if !filepath.IsAbs(path) {
 		var err error
 		if path, err = filepath.Abs(path); err != nil {
@@ -30,7 +29,7 @@ func Resolve(path string) (string, error) {
 		if err == nil {
 			return filepath.Join(found, missing), nil
 		}
-		dir, name := filepath.Split(strings.TrimRight(path, "/"+separator))
+		dir, name := filepath.Split(strings.TrimRight(filepath.FromSlash(path), string(filepath.Separator)))
 		if !errors.Is(err, fs.ErrNotExist) || dir == "" || name == ".." {
 			return "", err
 		}

@@ -66,7 +66,8 @@ func (b *bench) play(tab string, written files) transcript.Item {
 	return message
 }
 
-func (b *bench) rewind(tab string, message transcript.Item) (Restored, map[string]string) {
+func (b *bench) rewind(message transcript.Item) (Restored, map[string]string) {
+	const tab = "tab"
 	plan, err := b.PlanRewind(b.t.Context(), tab, b.Folder, message)
 	require.NoError(b.t, err)
 	done, err := b.Restore(b.t.Context(), tab, b.Folder, Rewind, plan.From, plan.To, snapshot.Paths(plan.Files))
@@ -88,7 +89,7 @@ func TestRewindTakesBackTurnsAndCanBeUndone(t *testing.T) {
 	second := b.play("tab", files{"a": "2", "mine": "2", "new/b": "2"})
 	b.play("tab", files{"a": "3"})
 
-	done, left := b.rewind("tab", second)
+	done, left := b.rewind(second)
 	require.Empty(t, left)
 	b.Holds(files{"a": "1", "mine": "uncommitted", "new/b": gittest.Gone})
 	require.Equal(t, "staged", b.Git("show", ":mine"))
@@ -100,7 +101,7 @@ func TestRewindTakesBackTurnsAndCanBeUndone(t *testing.T) {
 	_, err = b.Undo(t.Context(), "tab", b.Folder, done.Undo)
 	require.ErrorContains(t, err, "undone already")
 
-	_, left = b.rewind("tab", first)
+	_, left = b.rewind(first)
 	require.Contains(t, left, "a", "bringing the files back was the user's own change")
 }
 
@@ -112,7 +113,7 @@ func TestRewindLeavesWhatOthersChangedSince(t *testing.T) {
 	b.Write(files{"after": "user", "new": "user"})
 	b.play("other", files{"rival": "other"})
 
-	done, left := b.rewind("tab", first)
+	done, left := b.rewind(first)
 	require.Equal(t, []string{"a"}, done.Paths)
 	require.Len(t, left, 4)
 	b.Holds(files{"a": "0", "between": "2", "after": "user", "new": "user", "rival": "other"})
@@ -143,7 +144,7 @@ func TestOverlappingTurnsAreToldApart(t *testing.T) {
 		require.Equal(t, []LeftFile{{"theirs", otherTab.reason()}}, last.Left)
 		require.Contains(t, last.Note, "2 of these files")
 
-		done, left := b.rewind("tab", message)
+		done, left := b.rewind(message)
 		require.Equal(t, []string{"by-command", "early", "ours"}, done.Paths)
 		require.Equal(t, map[string]string{"theirs": otherTab.reason(), "both": shared.reason(), "nobody's": unsure.reason()}, left)
 	}
@@ -157,7 +158,7 @@ func TestTheUsersEditDuringATurnOfEditsStays(t *testing.T) {
 	b.Write(files{"mine": "user"})
 	b.finish("tab")
 
-	_, left := b.rewind("tab", message)
+	_, left := b.rewind(message)
 	require.Equal(t, map[string]string{"mine": meanwhile.reason()}, left)
 	b.Holds(files{"a": "0", "mine": "user"})
 }
@@ -170,7 +171,7 @@ func TestAfterACrashOnlyNamedFilesGoBack(t *testing.T) {
 	b.Store = NewStore(b.db, b.flush)
 	b.Write(files{"mine": "user"})
 
-	b.rewind("tab", message)
+	b.rewind(message)
 	b.Holds(files{"a": "0", "mine": "user"})
 }
 
@@ -179,14 +180,14 @@ func TestAChangedIgnoreRuleLosesNoFile(t *testing.T) {
 	b.Write(files{".env": "KEY", "notes": "0"})
 	message := b.play("tab", files{".gitignore": "notes\n", "notes": "1"})
 
-	_, left := b.rewind("tab", message)
+	_, left := b.rewind(message)
 	require.Equal(t, map[string]string{".env": notCovered, "notes": notCovered}, left)
 	b.Holds(files{".gitignore": ".env\n", ".env": "KEY", "notes": "1"})
 }
 
 func TestUndoStaysOnOfferWhileAFileIsInTheWay(t *testing.T) {
 	b := newBench(t, files{"a": "0"})
-	done, _ := b.rewind("tab", b.play("tab", files{"a": "1"}))
+	done, _ := b.rewind(b.play("tab", files{"a": "1"}))
 	b.Write(files{"a": "user"})
 	undone, err := b.Undo(t.Context(), "tab", b.Folder, done.Undo)
 	require.NoError(t, err)

@@ -159,11 +159,7 @@ func TestKeptTreesSurviveCollectionUnseen(t *testing.T) {
 // BenchmarkCheckpoint times all the git work before a turn against `git status`, in
 // 50,000 files of which ten have new content each time.
 func BenchmarkCheckpoint(b *testing.B) {
-	many := files{}
-	for i := range 50_000 {
-		many[fmt.Sprintf("pkg%d/dir%d/file%d.go", i/2000, i/20, i)] = fmt.Sprintln("package", i%500)
-	}
-	p := gittest.New(b, many)
+	p := gittest.Large(b)
 	// Git rereads files as new as its index, until a later status has written that again.
 	require.Eventually(b, func() bool {
 		index, err := os.Stat(p.File(".git/index"))

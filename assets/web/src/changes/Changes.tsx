@@ -107,7 +107,7 @@ export default function Changes({ tab, rest }: TabScreenProps) {
   const params = { path: { id: tab.id }, query: { scope } } as const;
   const changes = useResource(() => call(api.GET("/api/tabs/{id}/changes", { params })), [tab.id, scope]);
   const choice = useChoice(changes.data?.files ?? []);
-  // Fetching again, unlike new inputs, keeps the list on the screen meanwhile.
+  // As the clean-up, this runs at each change but not at first. Unlike new inputs, it keeps the list on the screen.
   useEffect(() => changes.reload, [tab.state, tab.turn, edits.value]);
   const show = (value: Scope) => navigate(link("tabs", tab.id, "changes", value), { replace: true });
   return (

@@ -3,6 +3,7 @@ package gittest
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -39,6 +40,16 @@ func New(t testing.TB, files Files) Project {
 		p.Commit(files)
 	}
 	return p
+}
+
+// Large makes a repository of 50,000 files, named pkgN/dirN/fileN.go, for benchmarks.
+func Large(t testing.TB) Project {
+	t.Helper()
+	many := Files{}
+	for i := range 50_000 {
+		many[fmt.Sprintf("pkg%d/dir%d/file%d.go", i/2000, i/20, i)] = fmt.Sprintln("package", i%500)
+	}
+	return New(t, many)
 }
 
 // At returns the project in an existing folder.
