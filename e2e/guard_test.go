@@ -117,6 +117,6 @@ func TestAChangeOfKeyIsAuditedWithItsDeviceButNotItsValue(t *testing.T) {
 	r := harness.Start(t)
 	require.NoError(t, pairPhone(t, r).Do(t.Context(), http.MethodPut, "/api/keys/ANTHROPIC_API_KEY", api.NewKey{Value: "sk-secret", File: true}))
 	audit := r.Run("devices", "audit")
-	require.Regexp(t, `Pixel +saved? a key +ANTHROPIC_API_KEY`, audit)
+	require.Regexp(t, `Pixel +saved a key +ANTHROPIC_API_KEY`, audit)
 	require.NotContains(t, audit, "sk-secret")
 }

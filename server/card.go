@@ -28,16 +28,16 @@ func (s *Server) cardRoutes() {
 	answer(s, "POST /api/agents/check", "Read the agents' versions and logins, then list the agents", s.checkAgents)
 	act(s, "POST /api/agents/{id}/install", "Start to install or update an agent; its row shows the progress",
 		func(ctx context.Context, in *agentInput[api.InstallOrder]) error {
-			return s.withAgent(ctx, in.ID, "install an agent", func(agent agents.Agent) error {
+			return s.withAgent(ctx, in.ID, "installed an agent", func(agent agents.Agent) error {
 				_, err := s.Updater.Start(agent, in.Body.Version)
 				return err
 			})
 		})
 	act(s, "POST /api/agents/{id}/login", "Start to log in; the agent's row shows the steps", func(ctx context.Context, in *AgentID) error {
-		return s.withAgent(ctx, in.ID, "start a login", func(agent agents.Agent) error { return s.Accounts.Start(agent, false) })
+		return s.withAgent(ctx, in.ID, "started a login", func(agent agents.Agent) error { return s.Accounts.Start(agent, false) })
 	})
 	act(s, "POST /api/agents/{id}/logout", "Start to log out", func(ctx context.Context, in *AgentID) error {
-		return s.withAgent(ctx, in.ID, "log out", func(agent agents.Agent) error { return s.Accounts.Start(agent, true) })
+		return s.withAgent(ctx, in.ID, "logged out", func(agent agents.Agent) error { return s.Accounts.Start(agent, true) })
 	})
 	act(s, "POST /api/agents/{id}/login/paste", "Hand over the code or address that the login page ended with",
 		func(ctx context.Context, in *agentInput[api.Pasted]) error {

@@ -23,11 +23,11 @@ func (s *Server) keyRoutes() {
 	act(s, "PUT /api/keys/{name}", "Save a key: 423 if the keychain is locked, 424 if there is none", func(ctx context.Context, in *newKeyInput) error {
 		agent, err := s.Keys.Set(in.Name, in.Body)
 		s.Accounts.CredentialsChanged(agent)
-		return s.audited(ctx, err, "save a key", in.Name)
+		return s.audited(ctx, err, "saved a key", in.Name)
 	})
 	act(s, "DELETE /api/keys/{name}", "Remove a key", func(ctx context.Context, in *KeyName) error {
 		agent, err := s.Keys.Remove(in.Name)
 		s.Accounts.CredentialsChanged(agent)
-		return s.audited(ctx, err, "remove a key", in.Name)
+		return s.audited(ctx, err, "removed a key", in.Name)
 	})
 }

@@ -47,7 +47,7 @@ func (s *Server) openShell(ctx context.Context, in *TabID) (api.TerminalID, erro
 	if err != nil {
 		return api.TerminalID{}, err
 	}
-	return api.TerminalID{ID: t.ID}, s.audited(ctx, nil, "open a terminal", tab.Dir)
+	return api.TerminalID{ID: t.ID}, s.audited(ctx, nil, "opened a terminal", tab.Dir)
 }
 
 func followTerminal(ctx context.Context, w http.ResponseWriter, t *terminal.Terminal, offset int64) {

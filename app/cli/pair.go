@@ -93,7 +93,7 @@ func (c *cli) awaitPhone(ctx context.Context, pairing api.Pairing) error {
 	say("\nWaiting for the phone. Ctrl+C ends the code.")
 	status, err := c.client.AwaitPhone(ctx, pairing.PairingStatus, func() { say("Too many wrong tries have ended the typed code. The QR still works.") })
 	switch {
-	case ctx.Err() != nil:
+	case errors.Is(err, context.Canceled):
 		return nil
 	case err != nil:
 		return err

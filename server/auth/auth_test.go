@@ -150,9 +150,10 @@ func TestRevokingEndsStreamsInvitationsAndEveryAddress(t *testing.T) {
 	_, invitation := s.Offer(asDevice, NewDevice)
 
 	serve(s, "/api/events", token, func(_ http.ResponseWriter, r *http.Request) {
-		require.NoError(t, s.Revoke(r.Context(), device.ID))
+		err = s.Revoke(r.Context(), device.ID)
 		<-r.Context().Done()
 	})
+	require.NoError(t, err)
 	_, err = s.Redeem(overHTTPS(t), byLink(invitation))
 	require.ErrorContains(t, err, "expired")
 	for _, run := range []*Service{s, open(t, dir)} {

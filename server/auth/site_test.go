@@ -35,12 +35,12 @@ func TestOnlyOwnAndConfiguredAddressesAreServed(t *testing.T) {
 			r := httptest.NewRequestWithContext(t.Context(), http.MethodGet, c.url, nil)
 			r.Header.Set("Origin", c.origin)
 			r.Header.Set("X-Forwarded-Host", c.forwarded)
-			w, path := httptest.NewRecorder(), ""
+			w, path, isEncrypted := httptest.NewRecorder(), "", false
 			Site{Owns: Loopback, PublicURL: func() string { return c.public }}.front(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
-				path = r.URL.Path
-				require.Equal(t, c.encrypted, encrypted(r.Context()))
+				path, isEncrypted = r.URL.Path, encrypted(r.Context())
 			})).ServeHTTP(w, r)
 			require.Equal(t, c.path, path)
+			require.Equal(t, c.encrypted, isEncrypted)
 			require.Equal(t, c.path == "", w.Code == http.StatusForbidden)
 		})
 	}
