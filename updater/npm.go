@@ -2,7 +2,6 @@ package updater
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -69,10 +68,12 @@ func (n NPM) view(ctx context.Context, tools Tools, version, field string) (stri
 		return "", err
 	}
 	tools.Progress = nil
-	output, err := tools.run(ctx, n.Dir, "npm", "view", "--json", "--loglevel=error", "--no-update-notifier", n.Package+"@"+version, field)
+	output, err := tools.run(ctx, n.Dir, "npm", "view", "--json=false", "--loglevel=error", "--no-update-notifier", n.Package+"@"+version, field)
 	var value string
-	for line := range strings.Lines(output) {
-		_ = json.Unmarshal([]byte(line), &value) // Only the answer is a JSON string.
+	for line := range strings.SplitSeq(output, "\n") {
+		if line != "" && !strings.HasPrefix(line, "npm ") && !strings.HasPrefix(line, "(") { // npm's and Node's own warnings
+			value = line
+		}
 	}
 	return value, err
 }

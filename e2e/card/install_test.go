@@ -124,6 +124,6 @@ func TestNodeIsMissingOrTooOld(t *testing.T) {
 	r.Write(r.Data+"/reins.env", "PATH="+r.Bin)
 	require.Contains(t, r.Serve().Fail("agents", "install", "claude"), "node is not on PATH; install Node.js")
 	script(t, r.Bin+"/node", "echo v20.20.2")
-	script(t, r.Bin+"/npm", `[ "${@: -1}" = version ] && echo '"1.0.0"' || echo '">=22"'`)
+	script(t, r.Bin+"/npm", `[ "${@: -1}" = version ] && echo 1.0.0 || echo '>=22'`)
 	require.Contains(t, r.Fail("agents", "install", "claude"), "needs Node.js 22 or newer, and this machine has v20.20.2")
 }

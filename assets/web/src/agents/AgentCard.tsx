@@ -7,7 +7,6 @@ import {
   byId,
   confirmAction,
   Icon,
-  Notice,
   Row,
   type Schema,
   Spinner,
@@ -16,6 +15,7 @@ import {
 import { LoginSteps } from "./LoginSteps";
 import { Options } from "./Options";
 import type { Settings } from "./settings";
+import { Trouble } from "./Trouble";
 
 export interface AgentProps {
   agent: Schema["AgentStatus"];
@@ -90,9 +90,7 @@ function Updates({ agent: { id, name, installed, install: state }, settings }: A
       )}
       {state.failed && state.managed && !state.running && (
         <div class="agent-part">
-          <Notice tone="danger">
-            <div class="agent-log failure">{state.result}</div>
-          </Notice>
+          <Trouble text={state.result ?? ""} />
         </div>
       )}
     </>
@@ -120,14 +118,12 @@ export function AgentCard({ agent, settings }: AgentProps) {
       </Row>
       {problem && (
         <div class="agent-part">
-          <Notice tone="warn">
-            <div class="agent-log failure">{problem}</div>
-          </Notice>
+          <Trouble tone="warn" text={problem} />
         </div>
       )}
       {login.flow && <LoginSteps agent={agent} flow={login.flow} />}
       <Updates agent={agent} settings={settings} />
-      {owner && <p class="agent-part muted small">Installed by {owner}, so Reins leaves updates to that.</p>}
+      {owner && <p class="agent-part muted small">Installed by {owner}; update it there.</p>}
       {run && (
         <Row title={`How ${name} runs`} detail={RUNS[run]}>
           <select

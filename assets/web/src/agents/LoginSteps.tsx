@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { api, Button, byId, CopyButton, errorText, Form, lazy, Notice, type Schema, Spinner } from "../kit";
+import { Trouble } from "./Trouble";
 
 const TerminalView = lazy(() => import("../terminal/TerminalView"));
 
@@ -105,11 +106,7 @@ export function LoginSteps({ agent, flow }: FlowProps) {
           </div>
         </>
       )}
-      {flow.state === "failed" && (
-        <Notice tone="danger">
-          <div class="agent-log failure">{flow.text}</div>
-        </Notice>
-      )}
+      {flow.state === "failed" && <Trouble text={flow.text ?? ""} />}
       <div class="cluster">
         {flow.state === "starting" && <Spinner />}
         <span class="grow muted small">

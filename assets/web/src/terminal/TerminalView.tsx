@@ -69,7 +69,8 @@ export default function TerminalView({ id, ended }: { id: string; ended?: Compon
     });
     term.onData((text) => {
       if (replaying && text.startsWith("\x1b")) return;
-      link.send({ text: held.current ? withControl(text) : text });
+      // Screens share the terminal, and the one that types sets its size.
+      link.send({ text: held.current ? withControl(text) : text, cols: term.cols, rows: term.rows });
       setControl(false);
     });
     const sizes = new ResizeObserver(() => {

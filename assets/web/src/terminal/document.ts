@@ -14,13 +14,13 @@ export function documentUnderPolicy(): { document: Document; dispose: () => void
     });
   }
 
-  function setAttribute(this: HTMLElement, name: string, value: string) {
+  const createElement = (tag: string) => (tag === "style" ? styleTag() : document.createElement(tag));
+
+  // Its cells come from the real document, whichever it is given.
+  HTMLSpanElement.prototype.setAttribute = function (name, value) {
     if (name === "style") this.style.cssText = value;
     else Element.prototype.setAttribute.call(this, name, value);
-  }
-
-  const createElement = (tag: string) =>
-    tag === "style" ? styleTag() : Object.assign(document.createElement(tag), { setAttribute });
+  };
 
   return {
     document: new Proxy(document, {

@@ -11,7 +11,7 @@ interface Remedy {
 
 const remedies: Record<NonNullable<Item["remedy"]>, Remedy> = {
   retry: { label: "Try again" },
-  login: { label: "Try again" },
+  login: { label: "Retry" },
   full: { label: "Set Full and send", first: (tab) => changeTab(tab, { level: "full" }) },
   planOff: { label: "Turn Plan off and send", first: (tab) => changeTab(tab, { plan: false }) },
   trust: { label: "Review and trust", first: (tab) => ensureTrust(tab.dir, tab.agent) },
