@@ -250,3 +250,19 @@ func TestTeamTerminalJunieIsOneMember(t *testing.T) {
 	require.NoError(t, junie.Wait())
 	require.Empty(t, teamOf(r).Members)
 }
+
+func TestTeamSetUpShowsInDoctor(t *testing.T) {
+	t.Parallel()
+	r := harness.New(t)
+	finding := func(name string) gjson.Result {
+		report := r.Pipe("", "doctor", "--json").Stdout
+		return gjson.Get(report, fmt.Sprintf(`#(name==%q)`, name))
+	}
+	r.Run("team", "init")
+	hooks := finding("Team hooks")
+	require.Equal(t, "warn", hooks.Get("status").Str)
+	require.Contains(t, hooks.Get("detail").Str, "only with --config-location")
+	require.Equal(t, "ok", finding("Team MCP server").Get("status").Str)
+	r.Run("team", "init", "--user")
+	require.Equal(t, "ok", finding("Team hooks").Get("status").Str)
+}
