@@ -46,6 +46,7 @@ bench: test-tools
 soak: test-tools test-tailscale
 	REINS_SOAK=1 go test -tags nogui -short -race -count=1 -timeout 60m ./...
 	REINS_SOAK=1 go test -tags nogui -count=1 -timeout 90m -v ./e2e/faults
+	e2e/fuzz
 
 lint: $(MODULES) $(GOLANGCI)
 	go vet ./...

@@ -58,7 +58,7 @@ func (s *Session) takeState(kind string, update gjson.Result) bool {
 	case "usage_update":
 		if cost := update.Get("cost.amount"); cost.Exists() {
 			s.locked(func() {
-				if s.cost.read(cost.Num); !s.prompted {
+				if s.cost.read(transcript.Dollars(cost.Num)); !s.prompted {
 					s.cost.unbilled = 0
 				}
 			})

@@ -60,6 +60,8 @@ func activity(r *harness.Reins) (wakeups int, ran time.Duration) {
 
 func measureIdle(b *testing.B) {
 	bare, serving, tray := release(b), release(b), release(b)
+	require.NoError(b, world.BuildProgram("panel", "./e2e/standin/panel"))
+	b.Setenv("CGO_ENABLED", "0")
 	require.NoError(b, world.BuildProgram("reins-release-nogui", "-trimpath", "-ldflags=-s -w", "-tags", "nogui", "."))
 	bare.Binary = world.Program("reins-release-nogui")
 	// The linker leaves a program cached in large blocks, which count as resident whole. An installed one is read from disk.
@@ -77,8 +79,8 @@ func measureIdle(b *testing.B) {
 	wakeupsAfter, ranAfter := activity(tray)
 	figures["Idle wakeups"] = float64(wakeupsAfter-wakeups) / window.Seconds()
 	figures["Idle CPU"] = 100 * (ranAfter - ran).Seconds() / window.Seconds()
-	figures["Idle memory, build without tray or window"], _ = bare.Memory()
-	figures["Idle memory, reins serve"], _ = serving.Memory()
+	figures["Idle memory, headless build"], _ = bare.Memory()
+	figures["Idle memory, reins serve from the full build"], _ = serving.Memory()
 	figures["Idle memory, with the tray"], _ = tray.Memory()
 	b.Logf("With the tray, %d KiB is Reins's own; the rest is program text that the system can drop.",
 		harness.StatusField(tray.Proc("status"), "RssAnon"))
@@ -86,7 +88,6 @@ func measureIdle(b *testing.B) {
 
 // startWithTray gives Reins a private session bus and a panel, and waits for its icon.
 func startWithTray(b *testing.B, r *harness.Reins) {
-	require.NoError(b, world.BuildProgram("panel", "./e2e/standin/panel"))
 	// Only a window would connect to the display.
 	r.Env["DISPLAY"], r.Env["DBUS_SESSION_BUS_ADDRESS"] = ":99", "unix:path="+filepath.Join(r.Root, "bus")
 	for _, daemon := range []*exec.Cmd{

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -69,6 +70,21 @@ func TestMemoryAndFileHandlesLevelOffUnderLoad(t *testing.T) {
 	half := len(memory) / 2
 	require.Less(t, slices.Min(memory[half:]), slices.Max(memory[:half])*1.25)
 	require.LessOrEqual(t, slices.Min(files[half:]), slices.Max(files[:half]))
+
+	for _, tab := range tabs {
+		tab.Do("close")
+	}
+	// Connections may still be closing. A leak of one goroutine for each tab, turn or client is more than this.
+	slack := len(tabs) - 1
+	require.LessOrEqual(t, goroutinesAtDeath(r), goroutinesAtDeath(harness.Start(t))+slack)
+}
+
+// goroutinesAtDeath counts Reins's own goroutines in the dump that SIGQUIT makes Go print.
+func goroutinesAtDeath(r *harness.Reins) int {
+	_ = r.Stop(syscall.SIGQUIT)
+	r.Server = nil
+	dump := r.Read(r.Output())
+	return strings.Count(dump, "\ncreated by ") - strings.Count(dump, "\ncreated by runtime.")
 }
 
 func TestSlowAndIdleConnectionsDoNotStarveOthers(t *testing.T) {

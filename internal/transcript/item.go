@@ -131,6 +131,18 @@ type Usage struct {
 	Cost       float64 `json:"cost"`
 }
 
+// maxDollars is far more than any session costs.
+const maxDollars = 1e9
+
+// Dollars returns a cost that an agent reported, or 0 if it cannot be one. JSON cannot
+// hold an infinite number, so a single one would stop every list of tabs from being sent.
+func Dollars(reported float64) float64 {
+	if reported >= 0 && reported <= maxDollars {
+		return reported
+	}
+	return 0
+}
+
 // Plus returns the sum of two counts.
 func (u Usage) Plus(other Usage) Usage {
 	return Usage{u.Input + other.Input, u.CacheRead + other.CacheRead, u.CacheWrite + other.CacheWrite, u.Output + other.Output, u.Cost + other.Cost}

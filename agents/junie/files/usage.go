@@ -49,7 +49,7 @@ func ParseUsage(entry gjson.Result) (model string, usage transcript.Usage) {
 		case "model":
 			model = value.Str
 		case "cost":
-			usage.Cost = value.Float()
+			usage.Cost = transcript.Dollars(value.Float())
 		case "inputTokens":
 			usage.Input = value.Int()
 		case "cacheInputTokens":

@@ -151,7 +151,7 @@ func responseUsage(answer gjson.Result) (string, transcript.Usage) {
 	}
 	llm := answer.Get("llm")
 	price := func(tokens int64, rate string) float64 {
-		return float64(tokens) * cmp.Or(llm.Get("capabilities."+rate).Num, llm.Get(rate).Num) / 1e6
+		return transcript.Dollars(float64(tokens) * cmp.Or(llm.Get("capabilities."+rate).Num, llm.Get(rate).Num) / 1e6)
 	}
 	usage.Cost = cmp.Or(usage.Cost, price(usage.Input, "inputPrice")+price(usage.Output, "outputPrice")+
 		price(usage.CacheRead, "cacheInputPrice")+price(usage.CacheWrite, "cacheCreateInputPrice"))
