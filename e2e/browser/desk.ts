@@ -29,6 +29,11 @@ export class Desk {
     writeFileSync(join(world.bin, "xdg-open"), `#!/bin/sh\nprintf %s "$1" > "${world.root}/opened"\n`, { mode: 0o755 });
   }
 
+  /** Makes this a desktop that shows no tray icons. */
+  async removePanel(): Promise<void> {
+    await end(this.children.find((child) => child.spawnfile === panel));
+  }
+
   /** Starts a program, and resolves to the first line that it prints. */
   private daemon(program: string, args: string[], onLaterLine?: (line: string) => void): Promise<string> {
     const child = spawn(program, args, { env: this.reins.world.env, stdio: ["ignore", "pipe", "ignore"] });
@@ -111,8 +116,12 @@ export class Desk {
   }
 
   async close(): Promise<void> {
-    for (const child of this.children) if (child.kill()) await once(child, "exit");
+    for (const child of this.children) await end(child);
   }
+}
+
+async function end(child?: ChildProcess): Promise<void> {
+  if (child?.kill()) await once(child, "exit");
 }
 
 async function eventually<T>(attempt: () => Promise<T>): Promise<T> {

@@ -75,6 +75,12 @@ test("where no window can open, the QR is in the browser", async ({ browser, wor
   await Promise.all([page.close(), phone.close()]);
 });
 
+test("a desktop that shows no tray icons gets the browser", async ({ workstation: reins, desk }) => {
+  await desk.removePanel();
+  await reins.start(["--port", "0"]);
+  expect(await desk.opened()).toMatch(/open-reins\.html$/);
+});
+
 for (const missing of ["DISPLAY", "DBUS_SESSION_BUS_ADDRESS"]) {
   test(`with no ${missing}, Reins runs and quits cleanly`, async ({ workstation: reins, desk: _ }) => {
     reins.world.env[missing] = missing === "DISPLAY" ? "" : `unix:path=${reins.world.root}/no-bus`;

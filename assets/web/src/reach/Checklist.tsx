@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { api, Button, Card, call, Icon, link, Notice, Segmented, useResource } from "../kit";
+import { Button, Card, Icon, link, Notice, Segmented } from "../kit";
 import { obstacle, type PushState, turnOff, turnOn } from "./subscription";
 
 const systems = [
@@ -34,7 +34,6 @@ function Step({ title, done, children }: { title: string; done: boolean; childre
 }
 
 function Certificate({ system }: { system: System }) {
-  const reach = useResource(() => call(api.GET("/api/reach")), []);
   return (
     <div class="stack">
       <p class="muted">
@@ -49,8 +48,8 @@ function Certificate({ system }: { system: System }) {
         Download the certificate
       </a>
       <p class="muted small">
-        Its SHA-256 fingerprint, which <code>reins devices certificate</code> also prints:{" "}
-        <span class="reach-address">{reach.data?.fingerprint}</span>
+        The SHA-256 fingerprint that the phone shows for it should match what <code>reins devices certificate</code>{" "}
+        prints on the workstation.
       </p>
     </div>
   );

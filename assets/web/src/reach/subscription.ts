@@ -1,4 +1,5 @@
 import { api, call, type Schema } from "../kit";
+import { registerWorker } from "../shell/install";
 
 export interface PushState extends Readonly<Schema["AlertSetup"]> {
   /** Absent until the certificate is trusted: browsers run no service worker behind a warning. */
@@ -6,15 +7,8 @@ export interface PushState extends Readonly<Schema["AlertSetup"]> {
   on: boolean;
 }
 
-/** How long a new page's worker may take to install, before the checklist says that there is none. */
-const WORKER_MS = 2000;
-
 export async function readPush(): Promise<PushState> {
-  const timeout = new Promise<undefined>((resolve) => setTimeout(resolve, WORKER_MS));
-  const [setup, worker] = await Promise.all([
-    call(api.GET("/api/alerts")),
-    Promise.race([navigator.serviceWorker?.ready, timeout]),
-  ]);
+  const [setup, worker] = await Promise.all([call(api.GET("/api/alerts")), registerWorker()]);
   const subscription = await worker?.pushManager?.getSubscription();
   return { ...setup, worker, on: !!subscription && subscription.endpoint === setup.endpoint };
 }
@@ -26,13 +20,14 @@ export function obstacle({ worker }: PushState): string | undefined {
   if (Notification.permission === "denied") return "Notifications are blocked. Allow them in this site's settings.";
 }
 
-export async function turnOn({ worker, publicKey }: PushState) {
+export async function turnOn({ publicKey }: PushState) {
   // First of all, because iOS asks only straight after a tap.
   if ((await Notification.requestPermission()) !== "granted") throw new Error("Notifications were not allowed.");
+  const { pushManager } = await navigator.serviceWorker.ready;
   // An earlier one may be tied to another key.
-  await (await worker?.pushManager.getSubscription())?.unsubscribe();
-  const subscription = await worker?.pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: publicKey });
-  const { endpoint = "", keys: { p256dh = "", auth = "" } = {} } = subscription?.toJSON() ?? {};
+  await (await pushManager.getSubscription())?.unsubscribe();
+  const subscription = await pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: publicKey });
+  const { endpoint = "", keys: { p256dh = "", auth = "" } = {} } = subscription.toJSON();
   await api.PUT("/api/alerts/subscription", { body: { endpoint, p256dh, auth } });
 }
 
