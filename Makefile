@@ -3,7 +3,7 @@ WINDOW := $(shell { command -v cc && { [ "$$(uname)" != Linux ] || pkg-config --
 GOLANGCI := .cache/golangci-2.12.2/bin/golangci-lint
 MODULES := node_modules/.package-lock.json
 
-.PHONY: build run demo ui test test-tools test-tailscale bench soak lint cross dist
+.PHONY: build run demo ui test test-tools test-tailscale bench race soak lint cross dist
 
 build:
 ifeq ($(WINDOW),0)
@@ -42,9 +42,14 @@ test-tailscale:
 bench: test-tools
 	go test -tags nogui -timeout 30m -run '^$$' -bench 'Targets/$(ONLY:%=^(%)$$)' -benchtime 1x ./e2e/bench $(BENCH)
 
-# The long fault runs, and the unit tests with the race detector and many more property cases. About 45 minutes.
-soak: test-tools test-tailscale
-	REINS_SOAK=1 go test -tags nogui -short -race -count=1 -timeout 60m ./...
+# GOFLAGS reaches the reins that the end-to-end tests build. The detector multiplies memory, so tests of that are left out.
+race: test-tools
+	GOFLAGS="$$(go env GOFLAGS) -race" go test -tags nogui -count=1 -timeout 60m -skip 'TestMemory|TestPages' \
+		$$(go list -tags nogui ./... | grep -v e2e/packages)
+
+# Many more property cases, the long fault runs and the fuzzers. About an hour.
+soak: test-tools test-tailscale race
+	REINS_SOAK=1 go test -tags nogui -short -count=1 -timeout 60m ./...
 	REINS_SOAK=1 go test -tags nogui -count=1 -timeout 90m -v ./e2e/faults
 	e2e/fuzz
 

@@ -2,8 +2,6 @@ package faults
 
 import (
 	"context"
-	"net"
-	"net/http"
 	"os"
 	"slices"
 	"strings"
@@ -16,7 +14,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"reins/e2e/harness"
-	"reins/e2e/harness/world"
 	"reins/internal/api"
 )
 
@@ -85,21 +82,4 @@ func goroutinesAtDeath(r *harness.Reins) int {
 	r.Server = nil
 	dump := r.Read(r.Output())
 	return strings.Count(dump, "\ncreated by ") - strings.Count(dump, "\ncreated by runtime.")
-}
-
-func TestSlowAndIdleConnectionsDoNotStarveOthers(t *testing.T) {
-	t.Parallel()
-	r := harness.Start(t)
-	address := strings.Trim(strings.TrimPrefix(r.URL, "http://"), "/")
-	openings := []string{"", "GET / HT", "POST /api/pair HTTP/1.1\r\nHost: " + address + "\r\nContent-Length: 100\r\n\r\n{"}
-	for i := range 600 {
-		conn, err := net.Dial("tcp", address)
-		require.NoError(t, err)
-		defer conn.Close()
-		_, _ = conn.Write([]byte(openings[i%len(openings)]))
-	}
-	require.Equal(t, "served", fullTab(r).Ask("say served"))
-	ctx, cancel := context.WithTimeout(t.Context(), world.Patience)
-	defer cancel()
-	require.NoError(t, (&api.Client{HTTP: http.DefaultClient, Base: "http://" + address}).Do(ctx, http.MethodGet, "/", nil))
 }

@@ -3,6 +3,7 @@
 package harness
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"os"
@@ -109,10 +110,11 @@ func (r *Reins) cleanUp() {
 			r.t.Errorf("reins did not quit cleanly: %v", err)
 		}
 	}
+	if output, _ := os.ReadFile(r.Output()); bytes.Contains(output, []byte("DATA RACE")) {
+		r.t.Errorf("%s", output)
+	}
 	if r.t.Failed() {
-		logs, _ := filepath.Glob(filepath.Join(r.Data, "*.log"))
-		nested, _ := filepath.Glob(filepath.Join(r.Data, "logs", "*"))
-		for _, path := range append(append(logs, nested...), r.Output()) {
+		for _, path := range []string{filepath.Join(r.Data, "reins.log"), r.Output()} {
 			const tail = 4000
 			text, _ := os.ReadFile(path)
 			r.t.Logf("%s:\n%s", filepath.Base(path), text[max(0, len(text)-tail):])

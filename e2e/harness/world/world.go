@@ -53,6 +53,8 @@ func New() (*World, error) {
 	w.Env = map[string]string{
 		"HOME": w.Home, "REINS_HOME": w.Data, "JUNIE_HOME": w.JunieHome, "TMPDIR": in("tmp"), "XDG_RUNTIME_DIR": in("run"),
 		"PATH": w.Bin + ":/usr/bin:/bin", "SHELL": "/bin/sh", "LANG": "C.UTF-8",
+		// Built with the race detector, every command would otherwise sleep for a second as it ends.
+		"GORACE": "atexit_sleep_ms=0",
 		// Left unset, D-Bus clients would find the developer's bus, and with it their keyring.
 		"DBUS_SESSION_BUS_ADDRESS": "unix:path=" + in("run/no-bus"),
 		"DBUS_SYSTEM_BUS_ADDRESS":  "unix:path=" + in("run/no-bus"),
