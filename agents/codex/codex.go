@@ -2,10 +2,12 @@
 package codex
 
 import (
+	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -13,10 +15,14 @@ import (
 
 	"reins/agents"
 	"reins/agents/acp"
+	"reins/internal/proc"
 	"reins/internal/transcript"
 )
 
-const planOption = "collaboration_mode"
+const (
+	planOption        = "collaboration_mode"
+	ownKey, openAIKey = "CODEX_API_KEY", "OPENAI_API_KEY"
+)
 
 // modes maps a level to Codex's sandbox. Full needs its own: inside a sandbox, a command fails without asking.
 func modes() map[agents.Level]string {
@@ -28,7 +34,7 @@ func New() *acp.Profile {
 	logIn := []string{"cli", "login", "--device-auth"}
 	return &acp.Profile{
 		About: agents.Info{
-			ID: "codex", Name: "Codex", Package: "@agentclientprotocol/codex-acp", Judges: true, Keys: []string{"CODEX_API_KEY", "OPENAI_API_KEY"},
+			ID: "codex", Name: "Codex", Package: "@agentclientprotocol/codex-acp", Judges: true, Keys: []string{ownKey, openAIKey},
 			EditsUnasked: []agents.Level{agents.Auto, agents.Full},
 			Levels: agents.LevelLines{
 				Ask:  "Runs commands in a read-only sandbox; asks before edits and before leaving it.",
@@ -38,7 +44,7 @@ func New() *acp.Profile {
 		},
 		Program: "codex-acp",
 		Project: []agents.ProjectFile{{Glob: ".codex/config.toml"}, {Glob: ".codex/hooks.json", Keys: []string{"hooks"}}, {Glob: ".codex/rules/*"}},
-		Prepare: prepare,
+		Prepare: prepare, KeyLogin: keyLogin,
 		Login: agents.Access{LogIn: agents.Procedure{
 			Command: logIn, Link: "https://", Terminal: logIn, Hint: "Follow Codex's steps below.",
 		}},
@@ -46,18 +52,24 @@ func New() *acp.Profile {
 	}
 }
 
-// prepare offers a key as a gateway, which Codex turns to only if it has no login. Its own
-// method for keys would copy the key into auth.json, in plain text and for good.
+// prepare keeps the keys out of the environment, which Codex writes to disk, unless a provider of the user's reads them there.
 func prepare(launch *agents.Launch) {
-	launch.Env = launch.Env.With("NO_BROWSER=1", "INITIAL_AGENT_MODE="+modes()[agents.Ask])
-	if key := cmp.Or(launch.Env.Get("CODEX_API_KEY"), launch.Env.Get("OPENAI_API_KEY")); key != "" {
-		request, _ := json.Marshal(acp.Object{"methodId": "gateway", "_meta": acp.Object{"gateway": acp.Object{
-			"baseUrl": cmp.Or(launch.Env.Get("OPENAI_BASE_URL"), "https://api.openai.com/v1"), "providerName": "OpenAI",
-			"headers": acp.Object{"Authorization": "Bearer " + key},
-		}}})
-		launch.Env = launch.Env.WithDefaults("DEFAULT_AUTH_REQUEST="+string(request),
-			`CODEX_CONFIG={"features.shell_snapshot":false}`) // A snapshot writes the environment to disk.
+	home, _ := os.UserHomeDir()
+	config, _ := os.ReadFile(filepath.Join(cmp.Or(launch.Env.Get("CODEX_HOME"), filepath.Join(home, ".codex")), "config.toml"))
+	unread := slices.DeleteFunc([]string{ownKey, openAIKey}, func(name string) bool { return bytes.Contains(config, []byte(name)) })
+	launch.Env = launch.Env.Without(unread...).With("NO_BROWSER=1", "INITIAL_AGENT_MODE="+modes()[agents.Ask])
+}
+
+// keyLogin gives the key as a gateway, which stays in memory. Codex's method for keys would copy it into auth.json for good.
+func keyLogin(env proc.Env) acp.Object {
+	key := cmp.Or(env.Get(ownKey), env.Get(openAIKey))
+	if key == "" {
+		return nil
 	}
+	return acp.Object{"methodId": "gateway", "_meta": acp.Object{"gateway": acp.Object{
+		"baseUrl": cmp.Or(env.Get("OPENAI_BASE_URL"), "https://api.openai.com/v1"), "providerName": "OpenAI",
+		"headers": acp.Object{"Authorization": "Bearer " + key},
+	}}}
 }
 
 type dialect struct {

@@ -46,7 +46,7 @@ func TestConformance(t *testing.T) {
 		{id: "claude", model: "haiku", sent: `"model":"claude-haiku`, reviewsPlans: true},
 		{id: "codex", model: "gpt-6.1-terra", sent: `"model":"gpt-6.1-terra"`, reviewsPlans: true},
 		{id: "opencode", model: "m2", sent: `"model":"m2"`},
-		{id: "gemini", model: "gemini-2.5-flash", sent: "models/gemini-2.5-flash", reviewsPlans: true},
+		{id: "gemini", model: "gemini-3.8-flash", sent: "models/gemini-3.8-flash", reviewsPlans: true},
 	} {
 		for name, check := range map[string]func(conformance){
 			"talk": conformance.talk, "levels": conformance.levels, "interrupt": conformance.interrupt,
@@ -204,7 +204,7 @@ func (c conformance) progress() {
 	tab.Ask("steps [x] Read | [>] Change | Test")
 	detail := c.detail(tab)
 	if c.id != "copilot" && c.id != "gemini" { // They send no entries.
-		require.Equal(c.t, agents.Steps{{Text: "Read", Status: "done"}, {Text: "Change", Status: "running"}, {Text: "Test", Status: "pending"}}, detail.Steps)
+		require.Equal(c.t, []agents.Step{{Text: "Read", Status: "done"}, {Text: "Change", Status: "running"}, {Text: "Test", Status: "pending"}}, detail.Steps)
 	}
 	if c.id == "codex" { // Claude reports a quota only with a subscription.
 		require.Contains(c.t, fmt.Sprint(detail.Meters), "42% used")
@@ -260,6 +260,9 @@ func (c conformance) login() {
 	require.Zero(c.t, c.Pipe(key, "keys", "set", "--file", status.Keys[0]).Code)
 	require.Equal(c.t, "Hello.", tab.Ask("say Hello."))
 	require.True(c.t, c.modelGot(key))
+	c.Restart()
+	require.Contains(c.t, tab.Ask("recall"), "say Hello.")
+	require.Empty(c.t, tab.Show().Of(transcript.Notice), "the session resumes with the key")
 	require.Equal(c.t, []string{c.Data + "/reins.env"}, filesWith(c.t, c.Root, key))
 }
 

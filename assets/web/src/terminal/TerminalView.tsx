@@ -5,8 +5,8 @@ import "@xterm/xterm/css/xterm.css";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { askText, touch } from "../kit";
-import { documentUnderPolicy } from "./document";
 import { type LinkState, TerminalLink } from "./link";
+import { openUnderPolicy } from "./policy";
 import "./terminal.css";
 
 /** The keys that a phone's keyboard lacks. An arrow's letter is completed by the terminal's cursor mode. */
@@ -40,9 +40,7 @@ export default function TerminalView({ id, ended }: { id: string; ended?: Compon
   useEffect(() => {
     if (!host.current) return;
     const styles = getComputedStyle(host.current);
-    const policy = documentUnderPolicy();
     const term = new Terminal({
-      documentOverride: policy.document,
       fontFamily: styles.getPropertyValue("--mono"),
       fontSize: 13,
       scrollback: 5000,
@@ -53,7 +51,7 @@ export default function TerminalView({ id, ended }: { id: string; ended?: Compon
     const fit = new FitAddon();
     term.loadAddon(fit);
     term.loadAddon(new WebLinksAddon(openLink));
-    term.open(host.current);
+    const removeStyles = openUnderPolicy(term, host.current);
 
     // Old output may ask the terminal questions, whose answers would be typed into whatever runs now.
     let replaying = false;
@@ -83,7 +81,7 @@ export default function TerminalView({ id, ended }: { id: string; ended?: Compon
       sizes.disconnect();
       link.close();
       term.dispose();
-      policy.dispose();
+      removeStyles();
     };
   }, [id]);
 
