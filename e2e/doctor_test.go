@@ -85,20 +85,20 @@ func TestDoctorTellsJuniesBehavioursApart(t *testing.T) {
 		switches map[string]string
 		want     []string
 	}{
-		"one way": {want: []string{
+		"one way": {map[string]string{"LOGS_EFFORT": "1"}, []string{
 			"In the log file.", "this account has models", "changes are empty, though a file was written. Resuming with the task on stdin works",
-			"Only the TaskState", "Yes: ", "a plan update follows", "answered: ",
+			"Only the TaskState", "Yes: ", "a plan update follows", "No: set to low",
 		}},
 		"the other way": {
-			map[string]string{"LINK": "stderr", "STREAM_HAS_CHANGES": "1", "STEER_ENDS_ON_WIRE": "1", "SHARED_BRAVE": "1", "PLAN_IS_PROSE": "1"},
-			[]string{"In stderr.", "skipped", "lists its changes", "state_update", ": No: |Probably not", "no review", "answered: "},
+			map[string]string{"LINK": "stderr", "STREAM_HAS_CHANGES": "1", "STEER_ENDS_ON_WIRE": "1", "SHARED_BRAVE": "1", "PLAN_IS_PROSE": "1", "LIVE_EFFORT": "1", "LOGS_EFFORT": "1"},
+			[]string{"In stderr.", "skipped", "lists its changes", "state_update", ": No: |Probably not", "no review", "Yes: "},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			r := harness.New(t)
 			for name, value := range c.switches {
-				r.Switch(name, value)
+				r.Env["JUNIE_STANDIN_"+name] = value // the login check has a Junie home of its own
 			}
 			settings := filepath.Join(r.JunieHome, "settings.json")
 			r.Write(settings, `{"braveMode": "on"}`)
@@ -133,5 +133,6 @@ func TestDoctorLeavesBraveModeAloneBesideTheApp(t *testing.T) {
 	r := harness.Start(t)
 	found, _ := answers(t, r, "", "--yes")
 	require.Contains(t, found[4], "quit Reins to run it")
+	require.Contains(t, found[6], "Unclear", "with no evidence there is no verdict")
 	require.NotContains(t, fmt.Sprint(r.JunieFrames("session/set_config_option")), "brave_mode")
 }

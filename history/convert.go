@@ -141,8 +141,8 @@ func (c *conversion) send(ctx context.Context) (err error) {
 		indexed.Title = c.head.Title
 	}
 	c.head.Title, c.head.Dir = cmp.Or(c.mask(indexed.Title), c.now.Title, c.head.Title), cmp.Or(c.head.Dir, c.now.Dir)
-	c.head.CreatedAt = cmp.Or(c.now.StartedAt, indexed.CreatedAt, c.changedAt())
-	c.head.UpdatedAt = cmp.Or(c.now.UpdatedAt, c.changedAt())
+	c.head.CreatedAt = cmp.Or(c.now.StartedAt, indexed.CreatedAt, c.head.CreatedAt, c.changedAt())
+	c.head.UpdatedAt = cmp.Or(c.now.UpdatedAt, c.changedAt(), c.head.UpdatedAt)
 	if c.head.State, err = json.Marshal(c.now); err != nil {
 		return err
 	}

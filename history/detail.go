@@ -25,7 +25,11 @@ func (a *Archive) Detail(ctx context.Context, id string) (api.ArchivedDetail, er
 	if err != nil {
 		return api.ArchivedDetail{}, err
 	}
-	detail := api.ArchivedDetail{Facts: at.Facts, ForkedFrom: at.Parent}
+	parent, err := a.strings(ctx, "SELECT conversation FROM tab_sessions WHERE session_id = ?1 UNION ALL SELECT id FROM conversations WHERE id = ?1", at.Parent)
+	if err != nil {
+		return api.ArchivedDetail{}, err
+	}
+	detail := api.ArchivedDetail{Facts: at.Facts, ForkedFrom: cmp.Or(parent...)}
 	_, missing := existingFolder(head.Dir)
 	if detail.DirExists = missing == nil; at.Home != "" {
 		detail.Resume = resumeCommand(runtime.GOOS, at.Home, head.SessionID)

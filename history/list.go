@@ -6,6 +6,8 @@ import (
 	"database/sql"
 	"encoding/json"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 
 	"reins/internal/api"
@@ -49,74 +51,81 @@ func scanSummary(rows *sql.Rows, more ...any) (c api.Archived, err error) {
 	return c, err
 }
 
-func orderOf(query api.HistoryQuery) string {
-	const newest = "c.updated_at DESC, c.id"
-	switch cmp.Or(query.Sort, "best") {
-	case "oldest":
-		return "c.updated_at, c.id"
-	case "title":
-		return "c.title COLLATE NOCASE, c.id"
-	case "cost":
-		return "(SELECT total(cost) FROM " + ownUsage + ") DESC, " + newest
-	case "best":
-		return "rank, " + newest
-	}
-	return newest
+const (
+	newest = "c.updated_at DESC, c.id"
+	// Matches come in this order, so SQLite stops at the end of the page.
+	best = "rank"
+)
+
+func orderOf(sort, otherwise string) string {
+	return cmp.Or(map[string]string{
+		"newest": newest,
+		"oldest": "c.updated_at, c.id",
+		"title":  "c.title COLLATE NOCASE, c.id",
+		"cost":   "(SELECT total(cost) FROM " + ownUsage + ") DESC, " + newest,
+	}[sort], otherwise)
 }
 
 // List returns a page of conversations, tabs included. With text to search for, it returns those that have it.
 func (a *Archive) List(ctx context.Context, query api.HistoryQuery) ([]api.Archived, error) {
-	args, err := filterArgs(query.HistoryFilter)
-	if err != nil {
+	if strings.TrimSpace(query.Text) == "" {
+		list, _, err := a.page(ctx, query, "(SELECT 0 AS rank) CROSS JOIN conversations c", orderOf(query.Sort, newest))
+		return list, err
+	}
+	if err := transcript.IndexTabs(ctx, a.DB); err != nil {
 		return nil, err
 	}
-	from := "(SELECT 0 AS rank) CROSS JOIN conversations c"
-	var matches []transcript.Match
-	if strings.TrimSpace(query.Text) != "" {
-		var ranges []byte
-		if matches, ranges, err = a.search(ctx, query.Text); err != nil {
-			return nil, err
-		}
-		args = append(args, sql.Named("ranges", string(ranges)))
-		from = `(SELECT key AS rank, value FROM json_each(:ranges)) CROSS JOIN search_ranges r ON r.number = value
-			CROSS JOIN conversations c ON c.id = r.conversation`
+	order := orderOf(query.Sort, best)
+	list, complete, err := a.search(ctx, query, order, order != best || query.Limit == 0)
+	if err == nil && !complete && len(list) < query.Limit {
+		list, _, err = a.search(ctx, query, order, true)
 	}
-	order := orderOf(query)
-	var ranks []int
+	return list, err
+}
+
+// search lists among all of a query's matches, or only the recent ones.
+func (a *Archive) search(ctx context.Context, query api.HistoryQuery, order string, all bool) (list []api.Archived, complete bool, err error) {
+	matches, complete, err := transcript.Matches(ctx, a.DB, query.Text, all)
+	if err != nil {
+		return nil, false, err
+	}
+	numbers := make([]string, len(matches))
+	for i, match := range matches {
+		numbers[i] = strconv.FormatInt(match.Range, 10)
+	}
+	list, ranks, err := a.page(ctx, query, `(SELECT rowid AS rank, value FROM json_each(:ranges))
+		CROSS JOIN search_ranges r ON r.number = value CROSS JOIN conversations c ON c.id = r.conversation`,
+		order, sql.Named("ranges", "["+strings.Join(numbers, ",")+"]"))
+	if err != nil {
+		return nil, false, err
+	}
+	shown := make([]transcript.Match, len(list))
+	for i, rank := range ranks {
+		shown[i] = matches[rank]
+	}
+	hits, err := transcript.Hits(ctx, a.DB, shown, query.Text)
+	for i := range list {
+		list[i].Matches, list[i].Hits = shown[i].Items, hits[list[i].ID]
+	}
+	return list, complete, err
+}
+
+// page filters and sorts the conversations c of a FROM clause, which also gives each a rank.
+func (a *Archive) page(ctx context.Context, query api.HistoryQuery, from, order string, args ...any) (list []api.Archived, ranks []int, err error) {
+	filter, err := filterArgs(query.HistoryFilter)
+	if err != nil {
+		return nil, nil, err
+	}
 	// The inner query picks the page, so that usage is added up for that alone.
-	list, err := store.Query(ctx, a.DB, func(rows *sql.Rows) (api.Archived, error) {
-		var rank int
-		c, err := scanSummary(rows, &rank)
-		ranks = append(ranks, rank)
-		return c, err
+	list, err = store.Query(ctx, a.DB, func(rows *sql.Rows) (api.Archived, error) {
+		ranks = append(ranks, 0)
+		return scanSummary(rows, &ranks[len(ranks)-1])
 	}, `SELECT `+summary+`, rank FROM (
 			SELECT c.id AS picked, rank FROM `+from+`
 			WHERE `+ofSourceAndDir+` AND c.updated_at >= :from AND c.created_at < :to AND `+listed+`
 				AND (:model = '' OR EXISTS (SELECT 1 FROM `+ownUsage+` AND `+ofModel+`))
 			ORDER BY `+order+` LIMIT :limit OFFSET :offset
 		) JOIN conversations c ON c.id = picked ORDER BY `+order,
-		append(args, sql.Named("limit", cmp.Or(query.Limit, -1)), sql.Named("offset", query.Offset))...)
-	for i := 0; err == nil && len(matches) > 0 && i < len(list); i++ {
-		match := &matches[ranks[i]]
-		list[i].Matches = match.Items
-		list[i].Hits, err = match.Hits(ctx, a.DB, query.Text)
-	}
-	return list, err
-}
-
-// search returns the matches, and their range numbers as a JSON array.
-func (a *Archive) search(ctx context.Context, text string) ([]transcript.Match, []byte, error) {
-	if err := transcript.IndexTabs(ctx, a.DB); err != nil {
-		return nil, nil, err
-	}
-	matches, err := transcript.Matches(ctx, a.DB, text)
-	if err != nil {
-		return nil, nil, err
-	}
-	numbers := make([]int64, len(matches))
-	for i, match := range matches {
-		numbers[i] = match.Range
-	}
-	ranges, err := json.Marshal(numbers)
-	return matches, ranges, err
+		slices.Concat(args, filter, []any{sql.Named("limit", cmp.Or(query.Limit, -1)), sql.Named("offset", query.Offset)})...)
+	return list, ranks, err
 }

@@ -1,6 +1,7 @@
 package history_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -50,6 +51,27 @@ func TestSearchFindsCodePathsAndIdeographs(t *testing.T) {
 		_, err := w.List(t.Context(), api.HistoryQuery{Text: rapid.String().Draw(r, "query")})
 		require.NoError(r, err)
 	})
+}
+
+func TestAVeryCommonWordStillReachesEveryConversation(t *testing.T) {
+	const sessions, hits = 8, 3000 // more in all than a first page looks at
+	w := newWorld(t)
+	for i := range sessions {
+		log := filestest.NewLog()
+		for range hits + i%3 {
+			log.Top("UserPromptEvent", fields{"prompt": "the"})
+		}
+		log.Save(t, w.home, fmt.Sprint(i), "t", fmt.Sprint("/", i))
+	}
+	w.importAll()
+	var paged []string
+	for offset := 0; offset < sessions; offset += 2 {
+		paged = append(paged, w.ids(api.HistoryQuery{Text: "the", Limit: 2, Offset: offset})...)
+	}
+	require.Equal(t, w.found("the"), paged)
+	require.Len(t, paged, sessions)
+	oldest := w.list(api.HistoryQuery{Text: "the", Limit: 2, HistoryFilter: api.HistoryFilter{Dir: "/0"}})
+	require.Equal(t, []any{hits, int64(1)}, []any{oldest[0].Matches, oldest[0].Hits[0].Seq})
 }
 
 func TestATabIsSearchableOnceItsItemsFinish(t *testing.T) {

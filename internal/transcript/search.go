@@ -6,10 +6,6 @@ import (
 	"database/sql"
 	"encoding/json"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"reins/internal/store"
 )
@@ -17,8 +13,9 @@ import (
 const (
 	// hitsShown is how many of a conversation's matching items get a snippet.
 	hitsShown = 3
-	// A snippet is about two lines on a phone.
-	snippetLead, snippetBytes = 40, 160
+	// recentHits is as many as can be counted between two key presses. A common word has a hit in most
+	// items, and its first pages do not need them all.
+	recentHits = 20000
 )
 
 // Match is a conversation in which a search found something.
@@ -28,7 +25,7 @@ type Match struct {
 	InTitle bool
 	Items   int
 
-	firstKeys []int64
+	firstKeys [hitsShown]int64
 }
 
 // Hit is an item that a search found.
@@ -45,39 +42,55 @@ type Span struct {
 	Match bool   `json:"match,omitempty"`
 }
 
-// Matches returns the conversations that have an item or a title with every word of the query, the
-// best first. The query is plain text: it has no operators.
-func Matches(ctx context.Context, db *store.DB, query string) ([]Match, error) {
-	expression := matchExpression(query)
+// Matches returns the conversations that have an item or a title with every word of the query, which is
+// plain text. The best come first: those with the most hits, among the ones that hold the latest recentHits,
+// and then among the rest. The rest are left out unless all is set; complete says that none was.
+func Matches(ctx context.Context, db *store.DB, query string, all bool) (matches []Match, complete bool, err error) {
+	expression, limit := matchExpression(query), recentHits
 	if expression == "" {
-		return nil, nil
+		return nil, true, nil
+	} else if all {
+		limit = -1
 	}
 	// One string is several times faster to fetch than a row for each hit.
-	var ids string
-	if err := db.Read.QueryRowContext(ctx, "SELECT coalesce(group_concat(rowid, ' '), '') FROM search(?)", expression).Scan(&ids); err != nil {
-		return nil, err
+	var ids []byte
+	if err := db.Read.QueryRowContext(ctx, "SELECT group_concat(id) || ',' FROM (SELECT rowid AS id FROM search(?) ORDER BY rowid DESC LIMIT ?)",
+		expression, limit).Scan(&ids); err != nil {
+		return nil, false, err
 	}
-	var matches []Match
-	for text := range strings.FieldsSeq(ids) {
-		id, err := strconv.ParseInt(text, 10, 64)
-		if err != nil {
-			return nil, err
+	var id int64
+	hits, recent := 0, 0
+	for _, digit := range ids {
+		if digit != ',' {
+			id = 10*id + int64(digit-'0')
+			continue
 		}
 		if len(matches) == 0 || matches[len(matches)-1].Range != id>>keyBits {
 			matches = append(matches, Match{Range: id >> keyBits})
 		}
 		matches[len(matches)-1].add(id & (1<<keyBits - 1))
+		if hits, id = hits+1, 0; hits == recentHits {
+			recent = len(matches) - 1 // the last may have more hits to come
+		}
 	}
-	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(b.score(), a.score()) })
-	return matches, nil
+	for _, part := range [][]Match{matches[:recent], matches[recent:]} {
+		slices.SortStableFunc(part, func(a, b Match) int { return cmp.Compare(b.score(), a.score()) })
+	}
+	if hits == limit {
+		return matches[:recent], false, nil
+	}
+	return matches, true, nil
 }
 
+// add takes the keys from the last to the first.
 func (m *Match) add(key int64) {
 	if key == 0 {
 		m.InTitle = true
-	} else if m.Items++; m.Items <= hitsShown {
-		m.firstKeys = append(m.firstKeys, key)
+		return
 	}
+	m.Items++
+	copy(m.firstKeys[1:], m.firstKeys[:])
+	m.firstKeys[0] = key
 }
 
 // score counts a title as much as several messages.
@@ -89,79 +102,26 @@ func (m *Match) score() int {
 	return m.Items
 }
 
-// Hits returns the first few items of the match, with the query's words marked.
-func (m *Match) Hits(ctx context.Context, db *store.DB, query string) ([]Hit, error) {
-	keys, err := json.Marshal(m.firstKeys)
+// Hits returns the first few items of each match, with the query's words marked, by conversation id.
+func Hits(ctx context.Context, db *store.DB, matches []Match, query string) (map[string][]Hit, error) {
+	var keys []int64
+	for _, match := range matches {
+		keys = append(keys, match.firstKeys[:min(match.Items, hitsShown)]...)
+	}
+	list, err := json.Marshal(keys)
 	if err != nil {
 		return nil, err
 	}
-	return store.Query(ctx, db, func(rows *sql.Rows) (Hit, error) {
-		item, _, err := scanItem(rows)
-		return Hit{Item: item.ID, Seq: item.Seq, Kind: item.Kind, Snippet: snippet(item.searchText(), query)}, err
-	}, "SELECT coalesce(whole, preview) FROM items WHERE key IN (SELECT value FROM json_each(?)) ORDER BY seq", string(keys))
-}
-
-// lowerInPlace lowers the case of text without moving any byte.
-func lowerInPlace(text string) string {
-	return strings.Map(func(r rune) rune {
-		if lower := unicode.ToLower(r); utf8.RuneLen(lower) == utf8.RuneLen(r) {
-			return lower
+	hits := map[string][]Hit{}
+	return hits, store.Each(ctx, db, func(rows *sql.Rows) (bool, error) {
+		var conversation string
+		var encoded sql.RawBytes
+		var item Item
+		if err := rows.Scan(&conversation, &encoded); err != nil {
+			return false, err
 		}
-		return r
-	}, text)
-}
-
-// needlesIn returns each word of the query as typed where the text has it so, and otherwise in pieces.
-func needlesIn(lowered, query string) (needles []string) {
-	for word := range strings.FieldsSeq(query) {
-		if len(tokensOf(word)) == 0 {
-			continue
-		}
-		for _, pieces := range [][]string{{word}, tokensOf(word), tokensOf(splitHumps(word))} {
-			if strings.Contains(lowered, lowerInPlace(pieces[0])) {
-				needles = append(needles, strings.Fields(lowerInPlace(strings.Join(pieces, " ")))...)
-				break
-			}
-		}
-	}
-	return needles
-}
-
-func snippet(text, query string) []Span {
-	text = strings.Join(strings.Fields(strings.ToValidUTF8(text, "")), " ")
-	lowered := lowerInPlace(text)
-	needles := needlesIn(lowered, query)
-	start := 0
-	if len(needles) > 0 {
-		longest := slices.MaxFunc(needles, func(a, b string) int { return cmp.Compare(len(a), len(b)) })
-		start = max(0, strings.Index(lowered, longest)-snippetLead)
-	}
-	for start > 0 && !utf8.RuneStart(text[start]) {
-		start--
-	}
-	spans := []Span{}
-	write := func(piece string, match bool) {
-		if last := len(spans) - 1; last >= 0 && spans[last].Match == match {
-			spans[last].Text += piece
-		} else {
-			spans = append(spans, Span{piece, match})
-		}
-	}
-	if start > 0 {
-		write("…", false)
-	}
-	at := start
-	for at < min(len(text), start+snippetBytes) {
-		_, size := utf8.DecodeRuneInString(text[at:])
-		found := slices.IndexFunc(needles, func(needle string) bool { return strings.HasPrefix(lowered[at:], needle) })
-		if found >= 0 {
-			size = len(needles[found])
-		}
-		write(text[at:at+size], found >= 0)
-		at += size
-	}
-	if at < len(text) {
-		write("…", false)
-	}
-	return spans
+		err := json.Unmarshal(encoded, &item)
+		hits[conversation] = append(hits[conversation], Hit{Item: item.ID, Seq: item.Seq, Kind: item.Kind, Snippet: snippet(item.searchText(), query)})
+		return true, err
+	}, "SELECT conversation, coalesce(whole, preview) FROM json_each(?) CROSS JOIN items ON items.key = value", string(list))
 }

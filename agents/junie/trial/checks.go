@@ -117,7 +117,7 @@ func (r *run) twoModes(ctx context.Context) (string, error) {
 			}
 			asks := map[*session]bool{}
 			for _, s := range []*session{auto, off} {
-				if err := s.turn(ctx, "run git --version"); err != nil {
+				if err := s.turn(ctx, "run ls"); err != nil {
 					return "", err
 				}
 				asks[s] = slices.Contains(s.arrivals(), askedPermission)
@@ -155,6 +155,14 @@ func (r *run) planReview(ctx context.Context) (string, error) {
 // effortChange goes by the effort that Junie writes down with a prompt, since no frame tells what a turn used.
 func (r *run) effortChange(ctx context.Context) (string, error) {
 	return r.withModels(ctx, "", func(s *session) (string, error) {
+		for _, model := range s.values("model") { // a mix has no effort
+			if s.option("effort").Exists() {
+				break
+			}
+			if err := s.set(ctx, "model", model); err != nil {
+				return "", err
+			}
+		}
 		before, wanted := s.option("effort").Get("currentValue").Str, "low"
 		if before == wanted {
 			wanted = "medium"

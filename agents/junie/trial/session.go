@@ -93,6 +93,14 @@ func (s *session) option(id string) gjson.Result {
 	return s.options.Get(`#(id=="` + id + `")`)
 }
 
+// values lists what an option can be set to, in groups or not.
+func (s *session) values(id string) (values []string) {
+	for _, value := range s.option(id).Get(`[options.#.value,options.#.options.#.value].@flatten:{"deep":true}`).Array() {
+		values = append(values, value.Str)
+	}
+	return values
+}
+
 func (s *session) arrived(name, frame string) {
 	s.state.Lock()
 	s.seen = append(s.seen, name)
@@ -158,7 +166,7 @@ func (s *session) turn(ctx context.Context, instruction string) error {
 }
 
 func (s *session) set(ctx context.Context, option, value string) error {
-	if !s.option(option).Get(`options.#(value=="` + value + `")`).Exists() {
+	if !slices.Contains(s.values(option), value) {
 		return notApplicable("this Junie does not offer " + option + " = " + value)
 	}
 	s.note(s.label+"-> set", option+" = "+value)

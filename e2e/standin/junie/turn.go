@@ -84,7 +84,11 @@ func (t *turn) logPrompt(text string) {
 		appendFile(t.promptsFile(), jsonLine(object{"kind": "UserPromptEvent", "prompt": text}))
 		return
 	}
-	t.log("UserPromptEvent", object{"requestId": datedID("prompt"), "prompt": text, "presentablePrompt": text, "requiresConfirmation": true})
+	event := object{"requestId": datedID("prompt"), "prompt": text, "presentablePrompt": text, "requiresConfirmation": true}
+	if on("LOGS_EFFORT") {
+		event["customAttachments"] = []object{{"kind": "EffortForLaunchAttachment", "effort": t.turnEffort}}
+	}
+	t.log("UserPromptEvent", event)
 }
 
 // play runs steps until none is left or the turn is stopped.
