@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"log/slog"
 	"os"
@@ -13,7 +12,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gofrs/flock"
 	"gopkg.in/natefinch/lumberjack.v2"
 
 	"reins/internal/api"
@@ -25,9 +23,6 @@ import (
 	"reins/server/auth"
 	"reins/tabs"
 )
-
-// ErrRunning means that another Reins holds the data folder.
-var ErrRunning = errors.New("reins is already running for this data folder; `reins open` shows it")
 
 // Options say how to run.
 type Options struct {
@@ -111,25 +106,6 @@ func (a *App) background(ctx context.Context, run func(context.Context)) {
 
 // path returns the place of a file in the data folder.
 func (a *App) path(name string) string { return filepath.Join(a.options.DataDir, name) }
-
-func (a *App) lockFolder(context.Context) error {
-	if err := os.MkdirAll(a.options.DataDir, 0o700); err != nil {
-		return fmt.Errorf("cannot make the data folder; set REINS_HOME to one that you can write to: %w", err)
-	}
-	lock := flock.New(a.path("reins.lock"))
-	if locked, err := lock.TryLock(); err != nil {
-		return fmt.Errorf("cannot lock the data folder; set REINS_HOME to one that you can write to: %w", err)
-	} else if !locked {
-		return ErrRunning
-	}
-	a.atClose(lock.Unlock)
-	// Whoever can open the socket in it can run commands as the user.
-	if err := os.Chmod(a.options.DataDir, 0o700); err != nil {
-		return fmt.Errorf("cannot make the data folder private; set REINS_HOME to one that you own: %w", err)
-	}
-	a.startLog()
-	return nil
-}
 
 // startLog sends everything to a rotating file, and warnings to stderr too.
 func (a *App) startLog() {
