@@ -34,22 +34,6 @@ func WantsLogin(err error) bool {
 	return ok && refusal.Code == authRequired
 }
 
-// attachLoggedIn is attach, tried again with the profile's key if the agent has no login.
-func (s *Session) attachLoggedIn(ctx context.Context) error {
-	err := s.attach(ctx)
-	if !WantsLogin(err) || s.profile.KeyLogin == nil {
-		return err
-	}
-	params := s.profile.KeyLogin(s.Launch.Env)
-	if params == nil {
-		return err
-	}
-	if _, err := s.Conn.Call(ctx, "authenticate", params); err != nil {
-		return err
-	}
-	return s.attach(ctx)
-}
-
 func (p *Profile) checkAccount(ctx context.Context, launch agents.Launch) (agents.Account, error) {
 	conn, greeting, err := p.Connect(ctx, launch, Handlers{})
 	if err != nil {

@@ -48,6 +48,9 @@ func (p *Profile) listSessions(ctx context.Context, launch agents.Launch) (sessi
 	if launch.Dir, err = os.UserHomeDir(); err != nil {
 		return nil, err
 	}
+	if p.List != nil {
+		return p.List(ctx, launch)
+	}
 	conn, greeting, err := p.Connect(ctx, launch, Handlers{})
 	if err != nil {
 		return nil, err

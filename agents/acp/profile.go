@@ -28,8 +28,8 @@ type Profile struct {
 	Prepare func(*agents.Launch)
 	// Login says how to log in. Optional.
 	Login agents.Access
-	// KeyLogin returns the parameters of authenticate, or nil, for an agent that wants a login and takes a key that way. Optional.
-	KeyLogin func(proc.Env) Object
+	// List lists past sessions, for an agent whose session/list leaves some out. Optional.
+	List func(context.Context, agents.Launch) ([]agents.PastSession, error)
 	// Dialect returns a session's quirks. Without it the agent is taken to be Plain.
 	Dialect func(*Session) Dialect
 

@@ -75,7 +75,7 @@ func (p *Profile) open(ctx context.Context, launch agents.Launch, replay bool) (
 		return nil, err
 	}
 	s.locked(func() { s.greeting = greeting })
-	if err := s.attachLoggedIn(ctx); err != nil {
+	if err := s.attach(ctx); err != nil {
 		s.Close()
 		return nil, s.explain(err)
 	}

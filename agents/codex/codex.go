@@ -2,12 +2,10 @@
 package codex
 
 import (
-	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 
@@ -15,7 +13,6 @@ import (
 
 	"reins/agents"
 	"reins/agents/acp"
-	"reins/internal/proc"
 	"reins/internal/transcript"
 )
 
@@ -44,7 +41,7 @@ func New() *acp.Profile {
 		},
 		Program: "codex-acp",
 		Project: []agents.ProjectFile{{Glob: ".codex/config.toml"}, {Glob: ".codex/hooks.json", Keys: []string{"hooks"}}, {Glob: ".codex/rules/*"}},
-		Prepare: prepare, KeyLogin: keyLogin,
+		Prepare: prepare,
 		Login: agents.Access{LogIn: agents.Procedure{
 			Command: logIn, Link: "https://", Terminal: logIn, Hint: "Follow Codex's steps below.",
 		}},
@@ -52,24 +49,17 @@ func New() *acp.Profile {
 	}
 }
 
-// prepare keeps the keys out of the environment, which Codex writes to disk, unless a provider of the user's reads them there.
+// prepare offers a key as a gateway, which Codex turns to only if it has no login. Its own
+// method for keys would copy the key into auth.json, in plain text and for good.
 func prepare(launch *agents.Launch) {
-	home, _ := os.UserHomeDir()
-	config, _ := os.ReadFile(filepath.Join(cmp.Or(launch.Env.Get("CODEX_HOME"), filepath.Join(home, ".codex")), "config.toml"))
-	unread := slices.DeleteFunc([]string{ownKey, openAIKey}, func(name string) bool { return bytes.Contains(config, []byte(name)) })
-	launch.Env = launch.Env.Without(unread...).With("NO_BROWSER=1", "INITIAL_AGENT_MODE="+modes()[agents.Ask])
-}
-
-// keyLogin gives the key as a gateway, which stays in memory. Codex's method for keys would copy it into auth.json for good.
-func keyLogin(env proc.Env) acp.Object {
-	key := cmp.Or(env.Get(ownKey), env.Get(openAIKey))
-	if key == "" {
-		return nil
+	launch.Env = launch.Env.With("NO_BROWSER=1", "INITIAL_AGENT_MODE="+modes()[agents.Ask])
+	if key := cmp.Or(launch.Env.Get(ownKey), launch.Env.Get(openAIKey)); key != "" {
+		request, _ := json.Marshal(acp.Object{"methodId": "gateway", "_meta": acp.Object{"gateway": acp.Object{
+			"baseUrl": cmp.Or(launch.Env.Get("OPENAI_BASE_URL"), "https://api.openai.com/v1"), "providerName": "OpenAI",
+			"headers": acp.Object{"Authorization": "Bearer " + key},
+		}}})
+		launch.Env = launch.Env.WithDefaults("DEFAULT_AUTH_REQUEST=" + string(request))
 	}
-	return acp.Object{"methodId": "gateway", "_meta": acp.Object{"gateway": acp.Object{
-		"baseUrl": cmp.Or(env.Get("OPENAI_BASE_URL"), "https://api.openai.com/v1"), "providerName": "OpenAI",
-		"headers": acp.Object{"Authorization": "Bearer " + key},
-	}}}
 }
 
 type dialect struct {

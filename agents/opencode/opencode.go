@@ -44,6 +44,7 @@ func New() *acp.Profile {
 			LogIn:  agents.Procedure{Terminal: []string{"auth", "login"}, Hint: "Choose a provider below. Away from the workstation, pick a headless or API key method."},
 			LogOut: agents.Procedure{Terminal: []string{"auth", "logout"}, Hint: "Choose the provider to log out of."},
 		},
+		List:    listSessions,
 		Dialect: func(s *acp.Session) acp.Dialect { return dialect{acp.Plain{Session: s}} },
 	}
 }

@@ -46,5 +46,5 @@ func checkDocumented(t *testing.T, agent api.AgentStatus, reviewsPlans, listsSes
 		require.NoError(t, os.WriteFile(agentsPage, []byte(generated), 0o644))
 		return
 	}
-	require.Equal(t, generated, string(page), "run: go test ./e2e/card -run Conformance/.*/talk -update-agents-page")
+	require.Equal(t, generated, string(page), "run: go test ./e2e/card -run Conformance/.*/adopt -update-agents-page")
 }

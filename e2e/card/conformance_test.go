@@ -50,7 +50,7 @@ func TestConformance(t *testing.T) {
 	} {
 		for name, check := range map[string]func(conformance){
 			"talk": conformance.talk, "levels": conformance.levels, "interrupt": conformance.interrupt,
-			"progress": conformance.progress, "login": conformance.login,
+			"progress": conformance.progress, "adopt": conformance.adopt, "login": conformance.login,
 		} {
 			t.Run(agent.id+"/"+name, func(t *testing.T) {
 				t.Parallel()
@@ -70,7 +70,6 @@ func (c conformance) talk() {
 	shown := tab.Show()
 	require.Equal(c.t, []string{"Pondering."}, shown.Texts(transcript.Thought))
 	require.Positive(c.t, shown.Tab.Context.Size)
-	checkDocumented(c.t, c.status(), c.reviewsPlans, c.listsSessions())
 
 	var picture bytes.Buffer
 	require.NoError(c.t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 32, 32))))
@@ -158,6 +157,28 @@ func (c conformance) unasked(tab *harness.Tab, script, file string) {
 	shown := tab.Until("it asks or ends", func(s harness.Shown) bool { return s.Tab.State != api.Working })
 	require.Len(c.t, shown.Of(transcript.Approval), before, shown.String())
 	require.True(c.t, c.Exists(file), shown.String())
+}
+
+// adopt covers forking, and taking up a session that Reins has never seen.
+func (c conformance) adopt() {
+	tab := c.Serve().NewTab(c.id)
+	tab.Ask("Remember PINEAPPLE.\nsay Noted.")
+	past, err := api.Call[[]agents.PastSession](c.t.Context(), c.API(), http.MethodGet, "/api/sessions?agent="+c.id, nil)
+	require.NoError(c.t, err)
+	checkDocumented(c.t, c.status(), c.reviewsPlans, len(past) > 0)
+	if c.status().Offer.Fork {
+		require.Contains(c.t, c.Tab(tab.Do("fork")).Ask("Only in the fork.\nrecall"), "PINEAPPLE")
+	}
+	if len(past) == 0 {
+		return
+	}
+	c.Quit()
+	require.NoError(c.t, os.RemoveAll(c.Data))
+	adopted := c.Tab(c.Serve().Run("tab", "adopt", c.id, past[0].SessionID, "--trust"))
+	require.Equal(c.t, []string{"Noted."}, adopted.Show().Texts(transcript.Reply))
+	recalled := adopted.Ask("recall")
+	require.Contains(c.t, recalled, "PINEAPPLE")
+	require.NotContains(c.t, recalled, "Only in the fork")
 }
 
 // interrupt covers Stop, and a message sent during a turn.
@@ -263,6 +284,7 @@ func (c conformance) login() {
 	c.Restart()
 	require.Contains(c.t, tab.Ask("recall"), "say Hello.")
 	require.Empty(c.t, tab.Show().Of(transcript.Notice), "the session resumes with the key")
+	c.Quit() // While it runs, Codex keeps a snapshot of its environment.
 	require.Equal(c.t, []string{c.Data + "/reins.env"}, filesWith(c.t, c.Root, key))
 }
 
@@ -278,11 +300,6 @@ func (c conformance) modelGot(text string) bool {
 	return slices.ContainsFunc(c.Model.Requests(), func(r model.Request) bool {
 		return strings.Contains(fmt.Sprint(r.Path, r.Header, r.Body), text)
 	})
-}
-
-func (c conformance) listsSessions() bool {
-	sessions, err := api.Call[[]agents.PastSession](c.t.Context(), c.API(), http.MethodGet, "/api/sessions?agent="+c.id, nil)
-	return err == nil && len(sessions) == 1 && sessions[0].Tab != ""
 }
 
 // giveCopilotModels uses a file of providers, without which Copilot has no menu of models offline.
