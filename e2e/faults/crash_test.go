@@ -47,7 +47,7 @@ func TestNothingIsLostOrRepeatedWhenReinsIsKilled(t *testing.T) {
 	r.Write(settings, `{"braveMode":"on","selectedTheme":"dark"}`)
 	r.Serve()
 	senders := []*sender{{tab: fullTab(r)}, {tab: r.NewTab("junie", "--level", "auto")}}
-	moments := random(0)
+	moments, ended := random(0), 0
 
 	for round := range scaled(12, 200) {
 		var busy sync.WaitGroup
@@ -59,8 +59,10 @@ func TestNothingIsLostOrRepeatedWhenReinsIsKilled(t *testing.T) {
 		busy.Wait()
 		r.Restart()
 
-		for _, record := range r.JunieLog("argv") {
+		// Older pids may belong to other programs by now.
+		for _, record := range r.JunieLog("argv")[ended:] {
 			waitGone(t, int(record.Get("pid").Int()))
+			ended++
 		}
 		harness.Until(t, fmt.Sprint("brave mode is the user's own again, in round ", round), func() bool {
 			return gjson.Get(r.Read(settings), "braveMode").Str == "on"

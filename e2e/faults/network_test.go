@@ -62,18 +62,19 @@ func relay(client net.Conn, dataDir string, fate int, allowance int64) {
 	_, _ = io.Copy(server, client)
 }
 
-// follow reads one connection until it breaks or falls silent.
-func follow(t *testing.T, client *api.Client, m *mirror) {
+// follow reads one connection until it breaks or falls silent, and reports whether any event got through.
+func follow(t *testing.T, client *api.Client, m *mirror) (heard bool) {
 	ctx, hangUp := context.WithCancel(t.Context())
 	defer hangUp()
 	silence := time.AfterFunc(silenceLimit, hangUp)
 	for event, err := range client.Events(ctx, m.Subscription) {
 		if err != nil {
-			return
+			break
 		}
 		silence.Reset(silenceLimit)
-		assert.NoError(t, m.apply(event))
+		heard = assert.NoError(t, m.apply(event))
 	}
+	return heard
 }
 
 // sendUntilAcknowledged retries as a phone's outbox does.
@@ -102,8 +103,10 @@ func TestClientsBehindABadNetworkEndWithTheServersTranscript(t *testing.T) {
 		mirrors[i] = &mirror{Subscription: api.Subscription{Tab: tab.ID}}
 		client := badProxy(t, r, random(i))
 		clients.Go(func() {
-			for ; !finished.Load(); reconnects.Add(1) {
-				follow(t, client, mirrors[i])
+			for !finished.Load() {
+				if follow(t, client, mirrors[i]) {
+					reconnects.Add(1)
+				}
 			}
 		})
 	}
