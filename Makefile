@@ -53,9 +53,10 @@ soak: test-tools test-tailscale race
 	REINS_SOAK=1 go test -tags nogui -count=1 -timeout 90m -v ./e2e/faults
 	e2e/fuzz
 
+# The linter's usual cache mixes up two clones of one module.
 lint: $(MODULES) $(GOLANGCI)
 	go vet ./...
-	$(GOLANGCI) run ./...
+	GOLANGCI_LINT_CACHE=$(CURDIR)/.cache/golangci $(GOLANGCI) run ./...
 	npm run check
 
 $(GOLANGCI):

@@ -20,7 +20,7 @@ func measureCheckpoint(b *testing.B) {
 	name := func(i int) string { return fmt.Sprintf("part%d/folder%d/file%d.go", i/2000, i/20, i) }
 	// Few distinct texts keep the set-up quick. Neither git status nor a checkpoint reads an unchanged file.
 	for i := range files {
-		r.Write(name(i), fmt.Sprintln("package", script.Word(uint64(i%500))))
+		r.Write(name(i), fmt.Sprintln("package", i%500))
 	}
 	git := func(args ...string) { require.NoError(b, r.Command("git", args...).Run()) }
 	git("add", ".")

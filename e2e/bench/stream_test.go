@@ -11,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"reins/e2e/harness"
@@ -28,7 +27,8 @@ func delays(b *testing.B, client *api.Client, tab string, chunks int, ready func
 	defer ready()
 	for event, err := range client.Events(ctx, api.Subscription{Tab: tab}) {
 		now := time.Now()
-		if ready(); !assert.NoError(b, err) {
+		if ready(); err != nil {
+			b.Error(err)
 			break
 		}
 		for word := range strings.FieldsSeq(newText(event)) {

@@ -84,7 +84,7 @@ func TestBadMessagesAreRefusedWithTheReason(t *testing.T) {
 	t.Parallel()
 	r := harness.Start(t)
 	tab := fullTab(r)
-	for text, cause := range map[string]string{" \n": "empty", strings.Repeat("x", 2<<20): "MiB", strings.Repeat("x", 50<<20): "MiB"} {
+	for text, cause := range map[string]string{"\n\t": "empty", strings.Repeat("x", 2<<20): "MiB", strings.Repeat("x", 50<<20): "MiB"} {
 		result := r.Pipe(text, "tab", "send", tab.ID, "-")
 		require.Equal(t, 1, result.Code)
 		require.Contains(t, result.Stderr, cause)

@@ -3,40 +3,20 @@ package script
 import (
 	"math/rand/v2"
 	"strings"
+
+	"reins/agents/junie/files/filestest"
 )
 
-// vocabulary is about that of a large code base with its conversations.
-const vocabulary = 50000
-
-// Writer makes up text from a seed. Its words are as unevenly common as real ones.
+// Writer makes up text from a seed.
 type Writer struct {
 	*rand.Rand
-	rank *rand.Zipf
+	// Words returns n words, as unevenly common as real ones.
+	Words func(n int) string
 }
 
 // NewWriter returns a Writer that always writes the same for the same seed.
 func NewWriter(seed int) Writer {
-	random := rand.New(rand.NewPCG(uint64(seed), 0))
-	return Writer{random, rand.NewZipf(random, 1.1, 2, vocabulary)}
-}
-
-// Word returns the word of a rank; 0 is the most common.
-func Word(rank uint64) string {
-	const consonants, vowels = "tnsrldmcpbfg", "eaoi"
-	var word []byte
-	for n := rank + 1; n > 0; n /= uint64(len(consonants) * len(vowels)) {
-		word = append(word, consonants[n%uint64(len(consonants))], vowels[n/uint64(len(consonants))%uint64(len(vowels))])
-	}
-	return string(word)
-}
-
-// Words returns n words.
-func (w Writer) Words(n int) string {
-	words := make([]string, n)
-	for i := range words {
-		words[i] = Word(w.rank.Uint64())
-	}
-	return strings.Join(words, " ")
+	return Writer{rand.New(rand.NewPCG(uint64(seed), 0)), filestest.NewGenerator(uint64(seed)).Text}
 }
 
 // Lines returns n lines that look like a program's source or output.
