@@ -128,6 +128,8 @@ func (w *world) tab(id, session string, openedAt int64, spent int64, items ...tr
 	require.NoError(w.t, w.DB.Write(w.t.Context(), func(tx *sql.Tx) error { return batch.Save(w.t.Context(), tx) }))
 }
 
+func (w *world) holds(text string) bool { return strings.Contains(w.stored(), text) }
+
 // stored returns the bytes of the database's files, and its raw copies unpacked.
 func (w *world) stored() string {
 	decoder, err := zstd.NewReader(nil)

@@ -94,7 +94,7 @@ func TestEveryFormOfIDETask(t *testing.T) {
 	require.Equal(t, []any{"package a", items[10].At}, []any{items[11].Output, items[11].At})
 	require.Equal(t, []any{api.SourceIDE, "In the IDE", "/project", false, ""}, []any{detail.Source, detail.Title, detail.Dir, detail.Migrated, detail.Resume})
 	require.Equal(t, []any{int64(1000020), int64(5), 3.5, "abcdef1"}, []any{detail.Usage.Input, detail.Usage.CacheWrite, detail.Usage.Cost, detail.Commits[0].Hash})
-	require.False(t, strings.Contains(w.stored(), "only-in-the-environment"))
+	require.False(t, w.holds("only-in-the-environment"))
 	require.Equal(t, 2, w.importAll().Unchanged)
 
 	filestest.Write(t, filepath.Join(c.store, "issues", id, "task-1.json"), `{"context":`)

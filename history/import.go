@@ -69,7 +69,7 @@ func (i *importer) all(ctx context.Context, work []*unit, report *api.ImportRepo
 			debug.FreeOSMemory()
 		}
 	}()
-	groups := make(chan []*change, 1)
+	groups := make(chan []*change)
 	i.queue.groups = groups
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return i.write(ctx, groups) })

@@ -1,6 +1,7 @@
 package history_test
 
 import (
+	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
@@ -43,10 +44,11 @@ func TestTheRecordedSessionImportsToItsKnownFacts(t *testing.T) {
 	require.Equal(t, transcript.Facts{ModelCalls: 22}, detail.Facts)
 	require.Equal(t, "/home/user/parking-game", detail.Dir)
 
-	before := w.stored()
-	require.NotContains(t, before, "EXAMPLE_API_KEY")
+	before := sha256.Sum256([]byte(w.stored()))
+	require.True(t, w.holds("AgentCurrentStatusUpdatedEvent"))
+	require.False(t, w.holds("EXAMPLE_API_KEY"))
 	require.Equal(t, api.ImportReport{Unchanged: 1, Skips: []api.ImportSkip{}}, w.importAll())
-	require.True(t, before == w.stored(), "a second import writes nothing")
+	require.Equal(t, before, sha256.Sum256([]byte(w.stored())), "a second import writes nothing")
 }
 
 func TestAGrowingLogUpdatesItsConversation(t *testing.T) {
@@ -175,7 +177,7 @@ func TestSavedStateAddsArgumentsAndImagesButNoKeys(t *testing.T) {
 		require.FileExists(t, filepath.Join(w.Attachments, "s", item.Attachments[0].ID, "image.png"))
 	}
 	for _, hidden := range []string{secret, plain, knownKey} {
-		require.False(t, strings.Contains(w.stored(), hidden), hidden)
+		require.False(t, w.holds(hidden), hidden)
 	}
 
 	require.NoError(t, w.Delete(t.Context(), "s"))

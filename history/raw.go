@@ -25,6 +25,8 @@ type rawStore struct {
 	db      *store.DB
 	encoder *zstd.Encoder
 	decoder *zstd.Decoder
+	// These are used again for each frame.
+	plain, packed []byte
 }
 
 type rawFrame struct {
@@ -38,19 +40,20 @@ func newRawStore(db *store.DB) (*rawStore, error) {
 		return nil, err
 	}
 	decoder, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1))
-	return &rawStore{db, encoder, decoder}, err
+	return &rawStore{db: db, encoder: encoder, decoder: decoder}, err
 }
 
 func (r *rawStore) close() { r.decoder.Close() }
 
-func (r *rawStore) keep(c *change, name string, data []byte) {
-	const usualRatio = 8
-	c.raw = append(c.raw, rawFrame{name, r.encoder.EncodeAll(data, make([]byte, 0, len(data)/usualRatio))})
+func (r *rawStore) keep(c *change, name, text string) {
+	r.plain = append(r.plain[:0], text...)
+	r.packed = r.encoder.EncodeAll(r.plain, r.packed[:0])
+	c.raw = append(c.raw, rawFrame{name, bytes.Clone(r.packed)})
 }
 
 func (r *rawStore) keepJSON(c *change, name string, value any) error {
 	data, err := json.Marshal(value)
-	r.keep(c, name, data)
+	r.keep(c, name, string(data))
 	return err
 }
 

@@ -129,7 +129,7 @@ func (w Workstation) checkAgents(ctx context.Context) []Finding {
 	}
 	asking.Wait()
 	if !installed {
-		findings = append(findings, Finding{"Agents", Warn, "none is installed; start Reins and run `reins agents install junie`"})
+		return []Finding{{"Agents", Warn, "none is installed; start Reins and run `reins agents install junie`"}}
 	}
 	return findings
 }

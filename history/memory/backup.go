@@ -47,8 +47,8 @@ func Backup(ctx context.Context, db *store.DB, env proc.Env, args, dirs []string
 	slices.Sort(dirs)
 	c.collect(config.Load(home, env, args), false)
 	for _, dir := range slices.Compact(dirs) {
-		if real, err := workspace.Folder(dir); err == nil && filepath.IsAbs(dir) {
-			c.collect(config.Load(real, env, args), true)
+		if folder, err := workspace.Folder(dir); err == nil && filepath.IsAbs(dir) {
+			c.collect(config.Load(folder, env, args), true)
 		}
 	}
 	report := api.MemoryBackup{Saved: []string{}}

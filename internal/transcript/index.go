@@ -1,10 +1,10 @@
 package transcript
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
+	"maps"
 	"slices"
 
 	"reins/internal/store"
@@ -36,55 +36,44 @@ func (b Batch) Documents() Documents {
 	return Documents{b.Conversation.ID, texts}
 }
 
-type searchRow struct {
-	id   int64
-	text string
-}
-
 // Index makes saved items searchable. Call it last in a transaction, and once: FTS5 writes out
-// a segment whenever another statement intervenes or row ids go backwards.
+// a segment whenever another statement intervenes or a row id is not above the last.
 func Index(ctx context.Context, tx *sql.Tx, all ...Documents) error {
-	var rows []searchRow
+	rows := map[int64]string{}
 	for _, documents := range all {
-		found, err := documents.rows(ctx, tx)
-		if err != nil {
+		if err := documents.addRows(ctx, tx, rows); err != nil {
 			return err
 		}
-		rows = append(rows, found...)
 	}
-	slices.SortStableFunc(rows, func(a, b searchRow) int { return cmp.Compare(a.id, b.id) })
-	return execEach(ctx, tx, len(rows), func(i int) ([]any, error) { return []any{rows[i].id, rows[i].text}, nil },
+	ids := slices.Sorted(maps.Keys(rows))
+	return execEach(ctx, tx, len(ids), func(i int) ([]any, error) { return []any{ids[i], rows[ids[i]]}, nil },
 		"INSERT OR REPLACE INTO search (rowid, text) VALUES (?, ?)")
 }
 
-func (d Documents) rows(ctx context.Context, tx *sql.Tx) ([]searchRow, error) {
+func (d Documents) addRows(ctx context.Context, tx *sql.Tx, rows map[int64]string) error {
 	if _, err := tx.ExecContext(ctx, "INSERT OR IGNORE INTO search_ranges (conversation) SELECT id FROM conversations WHERE id = ?", d.Conversation); err != nil {
-		return nil, err
+		return err
 	}
-	ids := make([]string, 0, len(d.Texts))
-	for id := range d.Texts {
-		ids = append(ids, id)
-	}
+	ids := slices.Collect(maps.Keys(d.Texts))
 	list, err := json.Marshal(ids)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	keys, err := tx.QueryContext(ctx, `SELECT wanted.key, (number << ?3) + coalesce(items.key, 0)
 		FROM search_ranges, json_each(?2) AS wanted LEFT JOIN items ON items.conversation = ?1 AND items.id = wanted.value
 		WHERE search_ranges.conversation = ?1 AND (items.key IS NOT NULL OR wanted.value = '')`, d.Conversation, string(list), keyBits)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer func() { _ = keys.Close() }()
-	rows := make([]searchRow, 0, len(ids))
 	for keys.Next() {
 		var at, id int64
 		if err := keys.Scan(&at, &id); err != nil {
-			return nil, err
+			return err
 		}
-		rows = append(rows, searchRow{id, d.Texts[ids[at]]})
+		rows[id] = d.Texts[ids[at]]
 	}
-	return rows, keys.Err()
+	return keys.Err()
 }
 
 // staleTab is a tab with the points up to which it is indexed, and those it has reached.

@@ -46,7 +46,7 @@ func decoderOf(kind string) decoder {
 
 func (r *Reader) decode(s step) transcript.Item {
 	item := decoderOf(s.kind)(r, s)
-	item.ID, item.Seq, item.At, item.Status = s.id, s.seq, s.at, cmp.Or(item.Status, transcript.Done)
+	item.ID, item.Seq, item.At, item.Status = strings.Clone(s.id), s.seq, s.at, cmp.Or(item.Status, transcript.Done)
 	if agent := childID(s.body); agent != "" && childItem(s.task, agent) != s.id {
 		item.Parent = childItem(s.task, agent)
 	}
@@ -54,12 +54,12 @@ func (r *Reader) decode(s step) transcript.Item {
 	return item
 }
 
-// text returns the first of the fields that has text, with keys hidden.
+// text returns the first of the fields that has text, as keep does.
 func (r *Reader) text(value gjson.Result, paths ...string) string {
-	return r.hide(FirstText(value, paths...))
+	return r.keep(gjson.Result{Str: FirstText(value, paths...)})
 }
 
-// keep returns a string for the state, which must not hold on to its chunk's memory.
+// keep returns a string with keys hidden. It is a copy, or it would hold on to its whole chunk's memory.
 func (r *Reader) keep(value gjson.Result) string { return strings.Clone(r.hide(value.Str)) }
 
 func statusOf(body gjson.Result) transcript.Status {
@@ -152,7 +152,7 @@ func (r *Reader) tool(s step) transcript.Item {
 	if s.body.Get("toolType").Str == "Search" {
 		item.Action = transcript.Search
 	}
-	item.Input, item.Output = r.hide(s.body.Get("input").String()), r.text(s.body, "output")
+	item.Input, item.Output = strings.Clone(r.hide(s.body.Get("input").String())), r.text(s.body, "output")
 	return item
 }
 

@@ -2,6 +2,7 @@ package files
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -39,6 +40,7 @@ func addSpending(list []transcript.Spending, next transcript.Spending) []transcr
 			return list
 		}
 	}
+	next.Model = strings.Clone(next.Model)
 	return append(list, next)
 }
 

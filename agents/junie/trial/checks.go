@@ -65,7 +65,7 @@ func (r *run) noSubscription(ctx context.Context) (string, error) {
 	}
 	defer s.conn.Close()
 	if s.option("model").Exists() {
-		return "", notApplicable("this account has models, so there is no such failure to see")
+		return "", skipError("this account has models, so there is no such failure to see")
 	}
 	reply, err := s.say(ctx, "session/prompt", "say OK")
 	if refusal, ok := errors.AsType[*acp.Error](err); ok {
@@ -80,7 +80,7 @@ func (r *run) noSubscription(ctx context.Context) (string, error) {
 func (r *run) steeredTurn(ctx context.Context) (string, error) {
 	return r.withModels(ctx, "", func(s *session) (string, error) {
 		if !s.greeting.Get("_meta.steering.supported").Bool() {
-			return "", notApplicable("this Junie has no steering")
+			return "", skipError("this Junie has no steering")
 		}
 		reply, err := s.say(ctx, "_session/steering", "say OK")
 		if outcome := reply.Get("outcome").Str; err != nil || outcome != "startedNewTurn" {

@@ -45,7 +45,7 @@ func (r *run) open(ctx context.Context, label string) (*session, error) {
 	opened, err := conn.Send("session/new", acp.Object{"cwd": r.launch.Dir, "mcpServers": []acp.Object{}}, s.takeOptions).Wait(ctx)
 	if err != nil {
 		if conn.Close(); acp.WantsLogin(err) {
-			err = notApplicable("Junie is not logged in; run `reins login junie` first")
+			err = skipError("Junie is not logged in; run `reins login junie` first")
 		}
 		return nil, err
 	}
@@ -73,7 +73,7 @@ func (r *run) withModels(ctx context.Context, label string, use func(*session) (
 	}
 	defer s.conn.Close()
 	if !s.option("model").Exists() {
-		return "", notApplicable("a full session needs a subscription or a model key, and this account has neither")
+		return "", skipError("a full session needs a subscription or a model key, and this account has neither")
 	}
 	return use(s)
 }
@@ -167,7 +167,7 @@ func (s *session) turn(ctx context.Context, instruction string) error {
 
 func (s *session) set(ctx context.Context, option, value string) error {
 	if !slices.Contains(s.values(option), value) {
-		return notApplicable("this Junie does not offer " + option + " = " + value)
+		return skipError("this Junie does not offer " + option + " = " + value)
 	}
 	s.note(s.label+"-> set", option+" = "+value)
 	_, err := s.conn.Send("session/set_config_option", acp.Object{"sessionId": s.id, "configId": option, "value": value}, s.takeOptions).Wait(ctx)

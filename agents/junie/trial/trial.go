@@ -75,10 +75,10 @@ type run struct {
 	evidence []string
 }
 
-// notApplicable is why a check has nothing to find on this account or build.
-type notApplicable string
+// skipError is why a check has nothing to find on this account or build.
+type skipError string
 
-func (reason notApplicable) Error() string { return string(reason) }
+func (reason skipError) Error() string { return string(reason) }
 
 // Run does the check in an empty folder, which it then removes.
 func (c Check) Run(ctx context.Context, agent *junie.Agent, launch agents.Launch) Result {
@@ -94,7 +94,7 @@ func (c Check) Run(ctx context.Context, agent *junie.Agent, launch agents.Launch
 	if err == nil {
 		result.Answer, err = c.run(r, ctx)
 	}
-	if _, skipped := errors.AsType[notApplicable](err); skipped {
+	if _, skipped := errors.AsType[skipError](err); skipped {
 		result.Status, result.Answer = Skipped, err.Error()
 	} else if err != nil {
 		result.Status, result.Answer = Failed, err.Error()

@@ -1,8 +1,8 @@
 -- Full-text search. A row's id is its conversation's range number, shifted left 36 bits, plus
 -- its item's key (0 for the title), so hits are grouped by conversation without reading items.
 CREATE VIRTUAL TABLE search USING fts5 (text, content = '', contentless_delete = 1, tokenize = 'unicode61 remove_diacritics 2');
--- Merging eight segments at a time, not four, rewrites a large import's index less often.
-INSERT INTO search (search, rank) VALUES ('automerge', 8);
+-- Fewer and larger segments, merged eight at a time, rewrite a large import's index less often.
+INSERT INTO search (search, rank) VALUES ('automerge', 8), ('hashsize', 8388608);
 
 CREATE TABLE search_ranges (
     number       INTEGER PRIMARY KEY,
