@@ -71,11 +71,14 @@ function scriptsFor(source) {
 
 const sheets = Object.keys(styles.metafile.outputs).map((path) => basename(path));
 const [main, ...shared] = scriptsFor("src/main.tsx");
+const forTab = scriptsFor("src/tab/TabScreen.tsx").filter((name) => !shared.includes(name));
 const tags = [
   ...sheets.map((name) => `<link rel="stylesheet" href="${name}" />`),
   `<script type="module" src="${main}"></script>`,
   // Naming the entry's imports here saves a round trip.
   ...shared.map((name) => `<link rel="modulepreload" href="${name}" />`),
+  // These do nothing until the page wants a tab.
+  ...forTab.map((name) => `<link class="tab-script" href="${name}" />`),
 ];
 const page = (await readFile(join(web, "index.html"), "utf8")).replace("<!-- bundles -->", tags.join("\n    "));
 await writeFile(join(dist, "index.html"), page);

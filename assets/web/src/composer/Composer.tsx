@@ -98,7 +98,7 @@ export function Composer({ tab, conversation }: { tab: Tab; conversation: Conver
       {suggestions.list}
       <Activity tab={tab} steps={conversation.detail.value?.steps ?? []}>
         {steers && ready && (
-          <Button id="queue" kind="ghost" icon="clock" onClick={() => send(true)}>
+          <Button id="queue" kind="ghost" onClick={() => send(true)}>
             Queue instead
           </Button>
         )}

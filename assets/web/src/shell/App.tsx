@@ -10,7 +10,11 @@ import { installWorker } from "./install";
 import { redeeming } from "./pairing";
 import { SignIn } from "./SignIn";
 
-const TabScreen = lazy(() => import("../tab/TabScreen"));
+const TabScreen = lazy(() => {
+  // Asking for all of its scripts at once saves the round trip in which the browser would discover them.
+  for (const script of document.querySelectorAll<HTMLLinkElement>(".tab-script")) script.rel = "modulepreload";
+  return import("../tab/TabScreen");
+});
 
 function CurrentScreen() {
   const [error] = useErrorBoundary();
@@ -36,6 +40,7 @@ export function preloadWhenLive() {
   live.subscribe(async (connected) => {
     if (!connected || started) return;
     started = true;
+    await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
     await TabScreen.preload();
     await installWorker();
   });

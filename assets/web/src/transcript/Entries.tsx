@@ -28,11 +28,11 @@ function Entry({ item: signal, nested }: { item: Signal<Item>; nested?: Nested }
 /** The items under one card. An entry with no children keeps its props, so it is not drawn again. */
 export function Entries({ nested, under }: { nested: Nested; under: string }) {
   return (
-    <>
+    <div class="entries">
       {nested.get(under)?.map((item) => {
         const { id } = item.peek();
         return <Entry key={id} item={item} nested={nested.get(id)?.length ? nested : undefined} />;
       })}
-    </>
+    </div>
   );
 }

@@ -114,7 +114,7 @@ function Details({ item, children }: { item: Item; children?: ComponentChildren 
     <>
       {item.text && <p class="lines small">{item.text}</p>}
       {item.input && <pre class="output muted">{item.input}</pre>}
-      {children && <div class="entries">{children}</div>}
+      {children && <div>{children}</div>}
       {output && <Output lines={lines.slice(-CARD_LINES)} />}
       {only ? <DiffLines diff={only} /> : <Diffs item={item} />}
       {item.attachments?.map((attachment) => (

@@ -88,7 +88,7 @@ export function Transcript({ conversation, tab, dir = tab?.dir, jumpFor, childre
     <div class="transcript-frame">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <section id="transcript" class="scroll" ref={scroller} tabIndex={0} aria-label="Transcript">
-        <div class="column entries">
+        <div class="column stack">
           {before > 0 && <Edge key={before} load={() => conversation.loadEarlier()} label="Load earlier messages" />}
           {!conversation.loaded.value && <Loading />}
           <Place.Provider value={place}>
