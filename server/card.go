@@ -61,6 +61,9 @@ func (s *Server) withAgent(ctx context.Context, id, action string, do func(agent
 func (s *Server) describeOnCard(agent agents.Agent, status *api.AgentStatus) {
 	status.Version, status.Install = s.Updater.Version(agent), s.Updater.Status(agent)
 	status.Login, status.KeyName = s.Accounts.Status(agent)
+	if !status.Installed && status.KeyName == "" {
+		status.Login.Text = ""
+	}
 	status.LoggedIn = status.KeyName != "" || status.Installed && status.Login.Account
 }
 

@@ -25,13 +25,13 @@ type NPM struct {
 
 // WithInstalled puts Reins's own installs at the end of PATH, so that an agent the user installed comes first.
 func WithInstalled(env proc.Env, recipes map[string]Recipe) proc.Env {
-	path := env.Get("PATH")
+	path := []string{env.Get("PATH")}
 	for _, id := range slices.Sorted(maps.Keys(recipes)) {
 		if n, ok := recipes[id].(NPM); ok && n.current() != "" {
-			path += string(filepath.ListSeparator) + n.bin(n.current())
+			path = append(path, n.bin(n.current()))
 		}
 	}
-	return env.With("PATH=" + path)
+	return env.With("PATH=" + strings.Join(path, string(filepath.ListSeparator)))
 }
 
 func (n NPM) bin(version string) string { return filepath.Join(n.Dir, version, "node_modules", ".bin") }

@@ -23,6 +23,7 @@ const (
 
 // New returns the profile.
 func New() *acp.Profile {
+	byHand := []string{"--skip-trust"} // It runs in an empty folder.
 	return &acp.Profile{
 		About: agents.Info{
 			ID: "gemini", Name: "Gemini", Package: "@google/gemini-cli", Keys: []string{"GEMINI_API_KEY"},
@@ -42,8 +43,8 @@ func New() *acp.Profile {
 			launch.Env = launch.Env.With("GEMINI_CLI_TRUST_WORKSPACE=true", "NO_BROWSER=true")
 		},
 		Login: agents.Access{
-			LogIn:  agents.Procedure{Hint: "Choose to sign in with Google (type /auth if it does not ask), open the link, paste its code, then type /quit."},
-			LogOut: agents.Procedure{Hint: "Type /auth logout, then /quit."},
+			LogIn:  agents.Procedure{Terminal: byHand, Hint: "Choose to sign in with Google (type /auth if it does not ask), open the link, paste its code, then type /quit."},
+			LogOut: agents.Procedure{Terminal: byHand, Hint: "Type /auth logout, then /quit."},
 		},
 		Dialect: func(s *acp.Session) acp.Dialect { return &dialect{Plain: acp.Plain{Session: s}} },
 	}

@@ -181,7 +181,7 @@ func (c conformance) adopt() {
 	require.NotContains(c.t, recalled, "Only in the fork")
 }
 
-// interrupt covers Stop, and a message sent during a turn.
+// interrupt covers Stop, and a message or a narrower level during a turn.
 func (c conformance) interrupt() {
 	tab := c.Serve().NewTab(c.id, "--level", "full")
 	c.Write("slow.sh", "echo $$ >pid.part; mv pid.part pid; exec sleep 600")
@@ -209,9 +209,21 @@ func (c conformance) interrupt() {
 	shown = tab.WaitIdle()
 	require.Len(c.t, shown.Of(transcript.User, transcript.Done), 2, shown.String())
 	require.Empty(c.t, shown.Of(transcript.Error))
+
+	tab.Send("say Narrowing.\nwait-for " + gate + "2\nrun touch late.txt")
+	tab.WaitText(transcript.Reply, "Narrowing")
+	tab.Do("set", "--level", "ask")
+	if c.id == "codex" {
+		tab.WaitText(transcript.Error, "its sandbox is fixed")
+	} else {
+		c.Write(gate+"2", "")
+		tab.Answer(transcript.Approval, "deny")
+	}
+	tab.WaitIdle()
+	require.False(c.t, c.Exists("late.txt"))
 }
 
-// progress covers a command that fails, the list of steps, a question and the quota, where the agent has them.
+// progress covers a command that fails, the list of steps, a refused key, a question and the quota, where the agent has them.
 func (c conformance) progress() {
 	tab := c.Serve().NewTab(c.id, "--level", "full")
 	tab.Ask("run echo bad; exit 3")
@@ -229,6 +241,15 @@ func (c conformance) progress() {
 	}
 	if c.id == "codex" { // Claude reports a quota only with a subscription.
 		require.Contains(c.t, fmt.Sprint(detail.Meters), "42% used")
+	}
+
+	refused := c.NewTab(c.id)
+	refused.AskFails("error 401 The key is wrong.")
+	failure := refused.WaitItem(transcript.Error, transcript.Failed)
+	if c.id == "opencode" { // It passes on the words, without the status.
+		require.Contains(c.t, failure.Text, "The key is wrong.")
+	} else {
+		require.Equal(c.t, transcript.LogIn, failure.Remedy, failure.Text)
 	}
 
 	if c.id == "claude" || c.id == "codex" {

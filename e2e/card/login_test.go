@@ -2,6 +2,7 @@ package card_test
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -13,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"reins/e2e/harness"
+	"reins/e2e/harness/world"
 	"reins/internal/api"
 	"reins/internal/transcript"
 )
@@ -78,7 +80,8 @@ func TestTheWorkstationsOwnBrowserFinishesTheLogin(t *testing.T) {
 	require.NoError(t, err)
 	require.NoError(t, login.Start())
 	lines := bufio.NewScanner(stdout)
-	for lines.Scan() && !strings.HasPrefix(lines.Text(), "https://") {
+	for !strings.HasPrefix(lines.Text(), "https://") {
+		require.True(t, lines.Scan(), "it prints the link")
 	}
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, endOf(t, lines.Text()), nil)
 	require.NoError(t, err)
@@ -153,4 +156,23 @@ func TestDeviceCodeAndPastedCodeLogins(t *testing.T) {
 	require.Equal(t, []string{"https://github.com/login/device", "AB12-CD34"}, []string{flow.Link, flow.Code})
 	r.Write(r.Home+"/approved", "")
 	harness.Until(t, "Copilot is logged in", func() bool { return agentStatus(t, r, "copilot").LoggedIn })
+}
+
+func TestTheRealGeminiOffersItsLoginInATerminal(t *testing.T) {
+	t.Parallel()
+	r := harness.New(t, "gemini")
+	delete(r.Env, "GEMINI_API_KEY")
+	delete(r.Env, "GEMINI_CLI_TRUST_WORKSPACE")
+	settings := r.Home + "/.gemini/settings.json"
+	r.Write(settings, strings.Replace(r.Read(settings), `"selectedType": "gemini-api-key"`, "", 1))
+	flow := startLogin(t, r.Serve(), "gemini", api.LoginTerminal)
+	ctx, cancel := context.WithTimeout(t.Context(), 2*world.Patience)
+	defer cancel()
+	var screen []byte
+	for output, err := range api.Stream[api.TerminalOutput](ctx, r.API(), "/api/terminals/"+flow.Terminal+"/output", api.TerminalCursor{}) {
+		require.NoError(t, err, string(screen))
+		if screen = append(screen, output.Data...); strings.Contains(string(screen), "with Google") {
+			break
+		}
+	}
 }

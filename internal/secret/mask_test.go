@@ -32,5 +32,5 @@ func TestPlaceholdersStayAndEscapedKeysGo(t *testing.T) {
 	var m Masker
 	m.Add("dummy")
 	m.Add(`back\slash-key`)
-	require.Equal(t, `{"dummy":"`+Masked+`"}`, m.Mask(`{"dummy":"back\\slash-key"}`))
+	require.JSONEq(t, `{"dummy":"`+Masked+`"}`, m.Mask(`{"dummy":"back\\slash-key"}`))
 }

@@ -47,10 +47,11 @@ function useLoginLink(id: string | undefined) {
 export default function Agents({ rest }: ScreenProps) {
   const agents = useLoginLink(rest[0]);
   const settings = useSettings();
+  const installs = agents.filter((agent) => agent.installed && !agent.install.running).length;
   useEffect(() => {
     // The rows say what a check finds, and the banner says if Reins cannot be reached.
     check(false).catch(() => {});
-  }, []);
+  }, [installs]);
   return (
     <Screen title="Agents" actions={<IconButton icon="refresh" label="Check again" onClick={() => check(true)} />}>
       {!agents.length && <Loading />}
