@@ -30,7 +30,9 @@ function smallTargets(page: Page): Promise<string[]> {
     controls
       .filter(
         (control) =>
-          control.checkVisibility() && !control.matches(".diff-line") && getComputedStyle(control).display !== "inline",
+          control.checkVisibility({ opacityProperty: true }) &&
+          !control.matches(".diff-line") &&
+          getComputedStyle(control).display !== "inline",
       )
       .filter((control) => {
         const { width, height } = (control.closest("label") ?? control).getBoundingClientRect();

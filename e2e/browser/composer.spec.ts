@@ -1,4 +1,4 @@
-import { renameSync } from "node:fs";
+import { renameSync, writeFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { expect, items, send, test } from "./fixtures.ts";
 import { button, openTab, sentMessages, untilIdle } from "./tab.ts";
@@ -88,11 +88,8 @@ test("images are judged by content and scaled; one that cannot be read leaves th
   await expect(phone.getByText("cannot read the image in photo.png")).toBeVisible();
   await expect(phone.locator("#message")).toHaveValue("info");
 
-  await picker.setInputFiles({
-    name: "big.jpeg",
-    mimeType: "image/jpeg",
-    buffer: await photo(phone, 4000, 3000, 40 << 20),
-  });
+  writeFileSync(reins.path("big.jpeg"), await photo(phone, 4000, 3000, 40 << 20));
+  await picker.setInputFiles(reins.path("big.jpeg"));
   await expect(phone.getByAltText("big.jpg")).toHaveJSProperty("naturalWidth", 1568);
 
   const small = [...(await photo(phone, 20, 10))];

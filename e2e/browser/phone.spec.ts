@@ -74,3 +74,20 @@ test("the app can be installed, and opens on the last-seen tab with Reins out of
   await expect(items(desktop, "reply")).toHaveText("Kept for later.");
   await expect(desktop.locator("#connection")).toBeVisible();
 });
+
+test("a sheet closes when it is pulled down", async ({ phone }) => {
+  await phone.locator("#cog").tap();
+  const sheet = phone.getByRole("dialog");
+  await sheet.getByRole("heading").hover();
+  const y = ((await sheet.boundingBox())?.y ?? 0) + 30;
+  const devtools = await phone.context().newCDPSession(phone);
+  async function pull(distance: number) {
+    await devtools.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: 150, y }] });
+    await devtools.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [{ x: 150, y: y + distance }] });
+    await devtools.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  }
+  await pull(40);
+  await expect(sheet).toBeVisible();
+  await pull(200);
+  await expect(sheet).toBeHidden();
+});
