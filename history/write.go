@@ -12,7 +12,7 @@ import (
 
 // A transaction takes several changes, since each commit costs the search index a segment. The limits
 // keep one to about a tenth of a second, which is how long a streaming tab may have to wait to write.
-const groupItems, groupChanges, groupBytes = 2000, 64, 4 << 20
+const groupItems, groupChanges, groupBytes = 2000, 64, 2 << 20
 
 // change is what one chunk of a unit writes. It is stored whole or not at all.
 type change struct {
@@ -71,7 +71,7 @@ func (q *queue) flush(ctx context.Context) error {
 
 func (a *Archive) write(ctx context.Context, groups <-chan []*change) error {
 	// A group outgrows the usual 2 MB of page cache, which would write the same pages again and again.
-	if err := a.DB.Exec(ctx, "PRAGMA cache_size = -12000"); err != nil {
+	if err := a.DB.Exec(ctx, "PRAGMA cache_size = -6000"); err != nil {
 		return err
 	}
 	defer func() { _ = a.DB.Exec(context.WithoutCancel(ctx), "PRAGMA cache_size = -2000; PRAGMA shrink_memory") }()

@@ -2,7 +2,7 @@
 -- its item's key (0 for the title), so hits are grouped by conversation without reading items.
 CREATE VIRTUAL TABLE search USING fts5 (text, content = '', contentless_delete = 1, tokenize = 'unicode61 remove_diacritics 2');
 -- Fewer and larger segments, merged eight at a time, rewrite a large import's index less often.
-INSERT INTO search (search, rank) VALUES ('automerge', 8), ('hashsize', 8388608);
+INSERT INTO search (search, rank) VALUES ('automerge', 8), ('hashsize', 4194304);
 
 CREATE TABLE search_ranges (
     number       INTEGER PRIMARY KEY,
