@@ -3,7 +3,7 @@ WINDOW := $(shell { command -v cc && { [ "$$(uname)" != Linux ] || pkg-config --
 GOLANGCI := .cache/golangci-2.12.2/bin/golangci-lint
 MODULES := node_modules/.package-lock.json
 
-.PHONY: build run demo ui test test-tools test-tailscale bench race soak lint cross dist
+.PHONY: build run demo ui test test-tools test-tailscale bench race soak lint cross dist reference
 
 build:
 ifeq ($(WINDOW),0)
@@ -72,3 +72,7 @@ cross:
 # PARTS chooses among linux, windows, macos and headless.
 dist: $(MODULES)
 	packaging/dist $(PARTS)
+
+# Rewrites the tables of commands, settings and routes in docs/ from the program.
+reference:
+	REINS_WRITE_DOCS=1 go test -tags nogui -count=1 -run TestTheReference ./e2e
