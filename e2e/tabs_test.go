@@ -137,3 +137,20 @@ func TestCommandLineManners(t *testing.T) {
 	require.Contains(t, r.Fail("config", "set", "agentArgs.junie", `"open`), "agentArgs.junie cannot be")
 	require.Contains(t, r.Fail("config", "get", "nonesuch"), "reins config list")
 }
+
+func TestRenamingAnOlderTabLeavesItsFoldersLevel(t *testing.T) {
+	t.Parallel()
+	r := harness.Start(t)
+	older := r.NewTab("junie", "--level", "full")
+	r.NewTab("junie", "--level", "ask")
+	older.Do("set", "--title", "Old work")
+	require.EqualValues(t, "ask", r.NewTab("junie").Show().Tab.Level)
+}
+
+func TestAToolPrintsEveryFieldThatScriptsRead(t *testing.T) {
+	t.Parallel()
+	tab := harness.Start(t).NewTab("junie", "--level", "full")
+	tab.Ask("run true\nsay ok")
+	tool := gjson.Get(tab.Do("show", "--json"), `items.#(kind=="tool")`)
+	require.JSONEq(t, `["true", "", "", []]`, tool.Get("[title,text,output,diffs]").Raw)
+}

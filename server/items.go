@@ -55,7 +55,7 @@ func writeWithItems(w io.Writer, key string, head any, items iter.Seq2[transcrip
 		if err != nil {
 			panic(http.ErrAbortHandler) // the status has gone; a broken reply is how the client learns
 		}
-		write(separator, item)
+		write(separator, item.Printed())
 		separator = ","
 	}
 	write("]}\n", nil)

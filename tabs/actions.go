@@ -83,7 +83,11 @@ func (m *Manager) Change(id string, change api.TabChange) (api.Tab, error) {
 		}
 	}
 	after := t.snapshot()
-	return after.Tab, errors.Join(m.rememberChoices(after.Tab), t.live.Flush())
+	// A rename is no use of the tab's level, which may be wider than the folder's latest.
+	if switching || change.Level != nil || model != (api.TabChange{}) {
+		err = m.rememberChoices(after.Tab)
+	}
+	return after.Tab, errors.Join(err, t.live.Flush())
 }
 
 // changeModel tries a model and an effort on the agent before it keeps them. In the middle

@@ -60,7 +60,7 @@ func (m *Manager) Fork(ctx context.Context, id string) (api.Tab, error) {
 		return api.Tab{}, err
 	}
 	fork := newRecord(api.Tab{Title: rec.Title + " (fork)", Agent: rec.Agent, Dir: rec.Dir, Settings: rec.Settings, Run: rec.Run, Context: rec.Context})
-	fork.Named, fork.CompactAt = true, rec.CompactAt
+	fork.Named, fork.CompactAt, fork.Behind = true, rec.CompactAt, rec.Behind
 	var err error
 	if fork.SessionID, err = m.forkSession(ctx, from); err != nil {
 		return api.Tab{}, err

@@ -151,14 +151,19 @@ func (d *driver) configure(ctx context.Context, want target, era int) error {
 			return err
 		}
 		d.link = started
+	} else if want.run == agents.OneShot {
+		// Each run is a new process, which loads the project's files afresh.
+		if _, err := d.tab.manager.cleared(want); err != nil {
+			return err
+		}
 	}
 	ctx, cancel := d.catalog.WithStartTimeout(ctx)
 	defer cancel()
 	return d.link.Configure(ctx, want.settings)
 }
 
-// open starts an agent in a folder that still exists and is still trusted.
-func (m *Manager) open(ctx context.Context, want target, launch agents.Launch) (agents.Session, error) {
+// cleared returns the agent, if its folder still exists and is still trusted.
+func (m *Manager) cleared(want target) (agents.Agent, error) {
 	agent, err := m.catalog.Find(want.agent)
 	if err != nil {
 		return nil, err
@@ -166,7 +171,13 @@ func (m *Manager) open(ctx context.Context, want target, launch agents.Launch) (
 	if _, err := workspace.Folder(want.dir); err != nil {
 		return nil, err
 	}
-	if err := m.requireTrust(agent, want.dir, false); err != nil {
+	return agent, m.requireTrust(agent, want.dir, false)
+}
+
+// open starts an agent on the target's session.
+func (m *Manager) open(ctx context.Context, want target, launch agents.Launch) (agents.Session, error) {
+	agent, err := m.cleared(want)
+	if err != nil {
 		return nil, err
 	}
 	launch.Dir, launch.Run, launch.Settings = want.dir, want.run, want.settings

@@ -40,7 +40,7 @@ func (m *machine) observe(event agents.Event) {
 	case agents.Withdrawn:
 		m.withdraw(event.ID)
 	case agents.Began:
-		if m.turn != nil {
+		if m.turn != nil && m.turn.delivered {
 			m.turn.steerable = true
 			m.world.nudge()
 		}

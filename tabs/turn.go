@@ -19,7 +19,8 @@ type turn struct {
 	compacting bool
 	// delivered is set once the prompt may have reached the agent, and steerable once it has.
 	delivered, steerable bool
-	handedOver           bool
+	// handedOver and toldOfStop are set if the prompt carried the transcript, or word of a stopped turn.
+	handedOver, toldOfStop bool
 	// worked is set once a tool has run or asked to, after which nothing is ever sent again.
 	worked, resent bool
 	stopping       bool
@@ -80,7 +81,7 @@ func (m *machine) delivering(prepared agents.Settings) (delivery, bool) {
 	d := delivery{message: t.messages[0], compact: t.compacting}
 	if !t.compacting && !m.isCommand(d.message.Text) {
 		d.takesNotes, d.handOver, d.afterStop = true, m.Behind, m.CutShort
-		t.handedOver, m.Behind, m.CutShort = m.Behind, false, false
+		t.handedOver, t.toldOfStop, m.Behind, m.CutShort = m.Behind, m.CutShort, false, false
 	}
 	return d, true
 }
@@ -100,6 +101,10 @@ func (m *machine) turnEnded(outcome agents.Outcome, err error) {
 	m.spend(outcome.Usage)
 	m.SessionCost = cmp.Or(outcome.SessionCost, m.SessionCost)
 	m.cancelRequests()
+	if (err != nil || t.stopping) && !t.worked {
+		// The agent may never have read the prompt, so the next one carries the same.
+		m.Behind, m.CutShort = m.Behind || t.handedOver, m.CutShort || t.toldOfStop
+	}
 	if t.stopping {
 		outcome.Stopped, err = true, t.stopCause
 	} else if t.compacting {
@@ -151,11 +156,8 @@ func (m *machine) resendAfter(err error) bool {
 	t := m.turn
 	failure, _ := errors.AsType[*agents.Failure](err)
 	gone := errors.Is(err, agents.ErrSessionGone)
-	if t.worked || !gone && (failure == nil || !failure.Refused) {
-		return false
-	}
-	m.Behind = m.Behind || t.handedOver
-	if t.resent || t.stopping || len(t.messages) > 1 {
+	refused := gone || failure != nil && failure.Refused
+	if !refused || t.worked || t.resent || t.stopping || len(t.messages) > 1 {
 		return false
 	}
 	if t.resent = true; gone {

@@ -21,7 +21,7 @@ type Dialect interface {
 	// Prompt runs a turn, with Session.Turn.
 	Prompt(ctx context.Context, prompt agents.Prompt) (agents.Outcome, error)
 	// AwaitUnownedTurn waits for a turn that the agent began by itself, on being steered too late.
-	// The channel closes if the agent says that it is idle.
+	// The channel closes if the agent says that it is idle. After Stop it still waits, as Prompt does.
 	AwaitUnownedTurn(ctx context.Context, idle <-chan struct{}) error
 	// Measure emits the account's figures.
 	Measure(ctx context.Context)
@@ -58,7 +58,7 @@ func (Plain) Offer(*agents.Offer) {}
 // Prompt compacts with /compact, if the agent lists it.
 func (p Plain) Prompt(ctx context.Context, prompt agents.Prompt) (agents.Outcome, error) {
 	if prompt.Compact {
-		if !p.Session.HasCommand("compact") {
+		if !p.Session.HasCommand(ctx, "compact") {
 			return agents.Outcome{}, agents.ErrCannotCompact
 		}
 		prompt.Text = "/compact"
@@ -67,14 +67,13 @@ func (p Plain) Prompt(ctx context.Context, prompt agents.Prompt) (agents.Outcome
 }
 
 // AwaitUnownedTurn has only the agent's word to go by.
-func (p Plain) AwaitUnownedTurn(ctx context.Context, idle <-chan struct{}) error {
+func (p Plain) AwaitUnownedTurn(_ context.Context, idle <-chan struct{}) error {
 	select {
 	case <-idle:
+		return nil
 	case <-p.Session.Conn.Ended():
 		return p.Session.Conn.endCause
-	case <-ctx.Done():
 	}
-	return nil
 }
 
 // Measure asks for the quota, if the agent reports one.

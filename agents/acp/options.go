@@ -91,10 +91,14 @@ func (s *Session) NoteOption(id, value string) {
 }
 
 func (s *Session) announce() {
-	s.OptionsChanged.Notify()
+	s.announced.Notify()
 	if s.ID() != "" {
 		s.Emit(s.offer())
 	}
+	s.reportWidening()
+}
+
+func (s *Session) reportWidening() {
 	if mode := s.wider(); mode != "" {
 		s.Emit(agents.Widened{Mode: mode})
 	}
@@ -132,12 +136,6 @@ func (s *Session) findOption(matches func(Option) bool) (Option, bool) {
 	return Option{}, false
 }
 
-// HasCommand reports whether the agent lists a slash command.
-func (s *Session) HasCommand(name string) (has bool) {
-	s.locked(func() { has = slices.ContainsFunc(s.commands, func(c agents.Command) bool { return c.Name == name }) })
-	return has
-}
-
 func (s *Session) offer() agents.Offer {
 	model, _ := s.modelOption()
 	effort, _ := s.effortOption()
@@ -159,11 +157,13 @@ func (s *Session) offer() agents.Offer {
 // Configure implements agents.Session.
 func (s *Session) Configure(ctx context.Context, settings agents.Settings) error {
 	s.locked(func() { s.confirmed = nil })
-	if err := s.dialect.Configure(ctx, settings); err != nil {
-		return s.explain(err)
-	}
+	err := s.dialect.Configure(ctx, settings)
+	// A running turn may go on after a refusal, so its level is watched either way.
 	s.locked(func() { s.confirmed = &settings })
-	return nil
+	if err == nil {
+		s.reportWidening()
+	}
+	return s.explain(err)
 }
 
 // IsSet reports whether this process has been given a value, and still has it.

@@ -19,6 +19,8 @@ type PermissionRequest struct {
 	Options map[agents.Choice]string
 	// Trivial allows it at any level without a card, for an agent's own bookkeeping.
 	Trivial bool
+	// GoesOn is set if the agent is known to carry on after a refusal, which then explains no cancelled turn.
+	GoesOn bool
 }
 
 // AsPlan turns the request into a plan for the user to review.
@@ -67,7 +69,9 @@ func (s *Session) permission(id json.RawMessage, params gjson.Result) Permission
 	s.dialect.Permission(&request)
 	ownAnswer := request.Answer
 	request.Answer = func(answer agents.Answer) {
-		s.noteAnswer(request.Item.Kind, answer.Choice)
+		if !request.GoesOn {
+			s.noteAnswer(request.Item.Kind, answer.Choice)
+		}
 		if ownAnswer != nil {
 			ownAnswer(answer)
 		}

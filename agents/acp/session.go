@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -28,8 +29,12 @@ type Session struct {
 	replay bool
 	// steering is held while a message is on its way into the turn, which cannot end meanwhile.
 	steering sync.Mutex
-	// OptionsChanged is notified when the agent's options do.
-	OptionsChanged notify.Signal
+	// attached is when the agent had the session ready.
+	attached time.Time
+	// announced is notified when the agent's options or commands change.
+	announced notify.Signal
+	// gone closes once the process has ended and the dialect has cleared up.
+	gone chan struct{}
 
 	// Used only by the goroutine that reads the agent.
 	children map[string]transcript.Item
@@ -38,8 +43,8 @@ type Session struct {
 	id       string
 	greeting gjson.Result
 	options  []Option
-	commands []agents.Command
-	// confirmed is the settings in force, or nil while they change.
+	commands []agents.Command // nil until the agent lists them
+	// confirmed is the settings that the agent is held to, or nil while they change.
 	confirmed *agents.Settings
 	// set holds the options that this process has been given.
 	set      map[string]bool
@@ -60,18 +65,27 @@ func (p *Profile) Open(ctx context.Context, launch agents.Launch) (agents.Sessio
 }
 
 func (p *Profile) open(ctx context.Context, launch agents.Launch, replay bool) (agents.Session, error) {
-	s := &Session{Launch: launch, profile: p, replay: replay, set: map[string]bool{}, children: map[string]transcript.Item{}}
+	s := &Session{
+		Launch: launch, profile: p, replay: replay, gone: make(chan struct{}),
+		set: map[string]bool{}, children: map[string]transcript.Item{},
+	}
 	s.cost, s.dialect = costMeter{total: launch.SessionCost, inherited: launch.SessionID != "" && launch.SessionCost == 0}, Plain{s}
 	var err error
-	if s.Conn, err = p.start(launch, Handlers{Notification: s.notified, Request: s.requested, Ended: s.ended}); err != nil {
+	exited := func() { s.Emit(agents.Exited{}) }
+	if s.Conn, err = p.start(launch, Handlers{Notification: s.notified, Request: s.requested, Ended: exited}); err != nil {
 		return nil, err
 	}
 	if p.Dialect != nil {
 		s.dialect = p.Dialect(s)
 	}
-	go s.Conn.read()
+	go func() {
+		defer close(s.gone)
+		s.Conn.read()
+		s.dialect.Ended() // after the open calls have failed, since it may wait for one of their callers
+	}()
 	greeting, err := p.greet(ctx, s.Conn)
 	if err != nil {
+		s.Close()
 		return nil, err
 	}
 	s.locked(func() { s.greeting = greeting })
@@ -79,6 +93,7 @@ func (p *Profile) open(ctx context.Context, launch agents.Launch, replay bool) (
 		s.Close()
 		return nil, s.explain(err)
 	}
+	s.attached = time.Now()
 	s.Emit(agents.Identified{SessionID: s.ID()})
 	return s, nil
 }
@@ -197,11 +212,9 @@ func (s *Session) Busy() bool {
 }
 
 // Close implements agents.Session.
-func (s *Session) Close() { s.Conn.Close() }
-
-func (s *Session) ended() {
-	s.dialect.Ended()
-	s.Emit(agents.Exited{})
+func (s *Session) Close() {
+	s.Conn.Close()
+	<-s.gone
 }
 
 func (s *Session) locked(step func()) {

@@ -66,7 +66,7 @@ func (s *Session) Turn(ctx context.Context, prompt agents.Prompt) (agents.Outcom
 	defer context.AfterFunc(ctx, func() { s.Conn.Notify("session/cancel", Object{"sessionId": s.ID()}) })()
 	reply, err := pending.Wait(context.WithoutCancel(ctx))
 	for idle := s.unownedTurn(t); idle != nil; idle = s.unownedTurn(t) {
-		err = errors.Join(err, s.dialect.AwaitUnownedTurn(ctx, idle))
+		err = errors.Join(err, s.dialect.AwaitUnownedTurn(context.WithoutCancel(ctx), idle))
 	}
 	usage := reply.Get("usage")
 	outcome := agents.Outcome{Stopped: ctx.Err() != nil, Usage: transcript.Usage{
@@ -99,6 +99,12 @@ func (s *Session) unownedTurn(t *turn) (idle chan struct{}) {
 		}
 	})
 	return idle
+}
+
+// InUnownedTurn reports whether steering has made the agent begin a turn of its own within this one.
+func (s *Session) InUnownedTurn() (in bool) {
+	s.locked(func() { in = s.turn != nil && s.turn.markIdle != nil })
+	return in
 }
 
 func stopError(reason string, declined bool) error {

@@ -45,7 +45,7 @@ func (s *Session) takeState(kind string, update gjson.Result) bool {
 	case "current_mode_update":
 		s.NoteOption(ModeOption, update.Get("currentModeId").Str)
 	case "available_commands_update":
-		var commands []agents.Command
+		commands := []agents.Command{}
 		for _, command := range update.Get("availableCommands").Array() {
 			const describedBytes = 120 // one line of the slash menu
 			commands = append(commands, agents.Command{

@@ -19,15 +19,11 @@ import (
 	"reins/internal/workspace"
 )
 
-// modelListWait is how late the list of models can come. Without a subscription it never does.
-const modelListWait = 8 * time.Second
-
 // dialect is one full session with Junie.
 type dialect struct {
 	acp.Plain
-	agent   *Agent
-	home    string
-	started time.Time
+	agent *Agent
+	home  string
 
 	mu       sync.Mutex
 	settings agents.Settings
@@ -43,13 +39,16 @@ type turnNotes struct {
 	compacts bool
 	// unowned counts the turns that Junie began by itself within this one.
 	unowned int
+	// heard is when Junie last sent an update, and answered is set once such a turn has given its reply.
+	heard    time.Time
+	answered bool
 	// readsStats is set if the reply holds the account's figures, and hidden if no one asked to see it.
 	readsStats, hidden bool
 }
 
 func (a *Agent) newDialect(s *acp.Session) acp.Dialect {
 	a.brave.enter()
-	return &dialect{Plain: acp.Plain{Session: s}, agent: a, home: files.Home(s.Launch.Env), started: time.Now()}
+	return &dialect{Plain: acp.Plain{Session: s}, agent: a, home: files.Home(s.Launch.Env)}
 }
 
 func (d *dialect) Ended() { d.agent.brave.leave() }
@@ -58,7 +57,8 @@ func (d *dialect) Configure(ctx context.Context, settings agents.Settings) error
 	d.mu.Lock()
 	d.settings = settings
 	d.mu.Unlock()
-	if settings.Model+settings.Effort != "" && d.awaitModels(ctx) {
+	d.Session.AwaitOption(ctx, braveOption) // if it never comes, setting it fails
+	if settings.Model+settings.Effort != "" && d.Session.AwaitOption(ctx, acp.ModelOption) {
 		if err := d.Session.SetModel(ctx, settings); err != nil {
 			return sessionGone(err)
 		}
@@ -71,22 +71,6 @@ func (d *dialect) Configure(ctx context.Context, settings agents.Settings) error
 	}
 	// Full keeps Junie asking and Reins answers, since its brave mode is saved for the whole user.
 	return sessionGone(d.agent.brave.set(ctx, d.Session, d.home, settings.Level == agents.Auto && !settings.Plan))
-}
-
-func (d *dialect) awaitModels(ctx context.Context) bool {
-	ctx, cancel := context.WithDeadline(ctx, d.started.Add(modelListWait))
-	defer cancel()
-	for {
-		changed := d.Session.OptionsChanged.Next()
-		if _, listed := d.Session.Option(acp.ModelOption); listed {
-			return true
-		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return false
-		}
-	}
 }
 
 func (d *dialect) setPlan(ctx context.Context, plan bool) error {
@@ -129,6 +113,7 @@ func (d *dialect) Offer(offer *agents.Offer) {
 }
 
 func (d *dialect) Update(update gjson.Result, parent string) bool {
+	d.note(func(turn *turnNotes) { turn.heard = time.Now() })
 	switch update.Get("sessionUpdate").Str {
 	case "agent_message_chunk":
 		return d.takeText(update, parent)
@@ -143,7 +128,7 @@ func (d *dialect) Update(update gjson.Result, parent string) bool {
 	case "session_info_update":
 		if failure := update.Get("_meta.jetbrains.air.sessionFailure"); failure.Exists() {
 			text := strings.TrimSpace(failure.Get("title").Str + "\n" + failure.Get("details").Str)
-			if failure.Get("severity").Str == "warning" {
+			if failure.Get("severity").Str == "warning" || parent != "" {
 				d.Session.Emit(agents.Notice(failure.Get("id").Str, text))
 			} else {
 				d.note(func(turn *turnNotes) { turn.failure = text })
@@ -159,6 +144,9 @@ func (d *dialect) takeText(update gjson.Result, parent string) bool {
 	if phase == "commentary" {
 		d.Session.Emit(acp.ChunkOf(update, transcript.Thought, parent))
 		return true
+	}
+	if phase == "final_answer" && parent == "" && d.Session.InUnownedTurn() {
+		d.note(func(turn *turnNotes) { turn.answered = true })
 	}
 	text, turn := update.Get("content.text").Str, d.note(nil)
 	if turn.readsStats {
@@ -206,4 +194,5 @@ func (d *dialect) Permission(request *acp.PermissionRequest) {
 		rule := strings.TrimSpace(strings.TrimPrefix(request.Params.Get(`options.#(kind=="allow_always").name`).Str, "Always allow"))
 		request.Item.Always = "Saves a rule " + rule + " in Junie's allowlist.json, for every project and for Junie in your terminal too."
 	}
+	request.GoesOn = request.Permission != nil
 }

@@ -31,8 +31,10 @@ type run struct {
 	// strayed is set if Junie began another session than the one asked for.
 	strayed bool
 	steps   int
-	reply   string
-	usage   transcript.Usage
+	// ended is set once Junie has printed a result, which it also does for a run that never began.
+	ended bool
+	reply string
+	usage transcript.Usage
 	// lastError and lastMessage are Junie's last words of each kind.
 	lastError, lastMessage string
 }
@@ -93,13 +95,14 @@ func (r *run) do(ctx context.Context) (agents.Outcome, error) {
 	if r.sessionID != "" {
 		r.showLog(context.WithoutCancel(ctx), files.LogPath(home, r.sessionID), logStart)
 	}
-	if r.reply != "" {
+	err = errors.Join(lines.Err(), r.failure(process))
+	if r.reply != "" && (err == nil || r.steps > 0) {
 		r.launch.Emit(agents.Chunk{Kind: transcript.Reply, Text: r.reply})
 	}
 	if ctx.Err() != nil {
 		return agents.Outcome{Stopped: true, Usage: r.usage}, nil
 	}
-	return agents.Outcome{Usage: r.usage}, errors.Join(lines.Err(), r.failure(process))
+	return agents.Outcome{Usage: r.usage}, err
 }
 
 func (r *run) take(line string) {
@@ -121,7 +124,7 @@ func (r *run) take(line string) {
 	case "error":
 		r.lastError = cmp.Or(event.Get("message").Str, event.Raw)
 	case "result":
-		r.reply = strings.TrimSpace(event.Get("result").Str)
+		r.ended, r.reply = true, strings.TrimSpace(event.Get("result").Str)
 		// The list of usage really is under errorCode.
 		for _, entry := range slices.Concat(event.Get("errorCode").Array(), event.Get("llmUsage").Array()) {
 			_, usage := files.ParseUsage(entry)
@@ -183,17 +186,17 @@ func (r *run) showLog(ctx context.Context, path string, from int64) {
 	}
 }
 
-// failure says why the run did not succeed. The exit code does not: it is 0 with no login.
+// failure says why the run did not succeed. Exit 0 proves nothing: it comes with no login too.
 func (r *run) failure(process *proc.Process) error {
-	if r.sessionID != "" && r.reply != "" && r.lastError == "" {
+	code, signal := process.Exit()
+	if r.sessionID != "" && r.reply != "" && r.lastError == "" && (code == 0 || r.lastMessage == "") {
 		return nil
 	}
-	code, signal := process.Exit()
 	cause := cmp.Or(r.lastError, r.lastMessage, lastComplaint(process.StderrTail()))
 	switch {
 	case strings.Contains(cause, "Cannot find authorization") || strings.Contains(cause, "Authorization failed"):
 		return agents.NotLoggedIn(about, cause)
-	case r.strayed || r.resumes != "" && r.sessionID == "" && r.lastError == "" && r.steps == 0 && code == 0:
+	case r.strayed || r.resumes != "" && r.ended && r.sessionID == "" && r.lastError == "" && r.steps == 0 && code == 0:
 		return agents.ErrSessionGone
 	case cause != "":
 		return errors.New(cause)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,10 +21,10 @@ const (
 	logPoll = 100 * time.Millisecond
 	// logLag is how far the log may be behind the wire.
 	logLag = time.Second
-	// logPatience is how long a task may take to show in the log at all.
+	// logPatience is how long Junie may be silent in a task that the log does not account for.
 	logPatience = 20 * time.Second
-	// statsTimeout bounds a question that needs no model.
-	statsTimeout = 15 * time.Second
+	// answerTimeout bounds a question that needs no model.
+	answerTimeout = 15 * time.Second
 
 	invalidParams   = -32602
 	notAvailable    = -32002
@@ -32,7 +33,7 @@ const (
 
 func (d *dialect) Prompt(ctx context.Context, prompt agents.Prompt) (agents.Outcome, error) {
 	if prompt.Compact {
-		if !d.Session.HasCommand("compress") {
+		if !d.Session.HasCommand(ctx, "compress") {
 			return agents.Outcome{}, agents.ErrCannotCompact
 		}
 		prompt.Text = "/compress"
@@ -73,8 +74,8 @@ func logSize(path string) int64 {
 func (d *dialect) followLog(ctx context.Context, done func(*files.Reader) bool) *files.Reader {
 	log := &files.Reader{State: files.State{Offset: d.note(nil).logStart}}
 	for {
-		// A log that is not there yet is tried again.
-		if err := log.ReadFile(ctx, d.logPath(), nil); err == nil && done(log) {
+		_ = log.ReadFile(ctx, d.logPath(), nil) // one that is not there shows nothing, and is tried again
+		if done(log) {
 			return log
 		}
 		select {
@@ -90,11 +91,12 @@ func (d *dialect) followLog(ctx context.Context, done func(*files.Reader) bool) 
 func (d *dialect) loggedFailure(ctx context.Context) string {
 	ctx, cancel := context.WithTimeout(ctx, logLag)
 	defer cancel()
-	return d.followLog(ctx, func(log *files.Reader) bool { return log.Task.State != "" }).Task.Failure
+	return d.followLog(ctx, func(log *files.Reader) bool { return log.Task.Failure != "" }).Task.Failure
 }
 
 // AwaitUnownedTurn goes by the log, since nothing on the wire is known to end such a turn. It is
-// over when the log has gone past the task that the turn's own prompt began.
+// over when the log has gone past the task that the turn's own prompt began. Where the log
+// does not say, Junie's silence does.
 func (d *dialect) AwaitUnownedTurn(ctx context.Context, idle <-chan struct{}) error {
 	watching, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -105,19 +107,24 @@ func (d *dialect) AwaitUnownedTurn(ctx context.Context, idle <-chan struct{}) er
 		case <-watching.Done():
 		}
 	}()
-	wanted := d.note(func(turn *turnNotes) { turn.unowned++ }).unowned + 1
-	began := time.Now()
+	wanted := d.note(func(turn *turnNotes) { turn.unowned, turn.heard = turn.unowned+1, time.Now() }).unowned + 1
 	log := d.followLog(watching, func(log *files.Reader) bool {
-		return !log.Task.Running && (log.Tasks >= wanted && log.Task.State != "" || time.Since(began) > logPatience)
+		turn := d.note(nil)
+		silence := time.Since(turn.heard)
+		if log.Task.Running {
+			return turn.answered && silence > logPatience
+		}
+		return log.Tasks >= wanted && log.Task.State != "" || turn.answered && silence > logLag || silence > logPatience
 	})
+	d.note(func(turn *turnNotes) { turn.answered = false })
+	// Any answer follows all that Junie sent before it, so the turn's last words are in.
+	ctx, giveUp := context.WithTimeout(ctx, answerTimeout)
+	defer giveUp()
+	_, err := d.Session.Conn.Call(ctx, "session/list", acp.Object{"cwd": d.Session.Launch.Dir})
 	select {
 	case <-d.Session.Conn.Ended():
-		return errors.New("Junie ended unexpectedly") //nolint:staticcheck // a name
+		return err
 	default:
-	}
-	if watching.Err() == nil {
-		// An answer follows all that Junie sent before it, so the turn's last words are in.
-		_, _ = d.Session.Conn.Call(watching, "session/list", acp.Object{"cwd": d.Session.Launch.Dir})
 	}
 	if log.Task.Failure != "" {
 		return errors.New(log.Task.Failure)
@@ -135,7 +142,7 @@ func (d *dialect) explain(err error) error {
 		text += refusal.Data.Raw
 	}
 	switch {
-	case noModel && hasModels && refusal.Code == noModelProvider:
+	case noModel && hasModels:
 		return fmt.Errorf("%w; choose another model", err)
 	case d.note(nil).ranTool:
 		return err
@@ -148,7 +155,8 @@ func (d *dialect) explain(err error) error {
 }
 
 func lacksSubscription(text string) bool {
-	return strings.Contains(text, "NO_LICENSE") || strings.Contains(text, "No active JetBrains AI subscription")
+	return slices.ContainsFunc([]string{"NO_LICENSE", "No active JetBrains AI subscription", "subscription was found for this account"},
+		func(words string) bool { return strings.Contains(text, words) })
 }
 
 func (d *dialect) withoutSubscription() error {
@@ -178,14 +186,14 @@ func sessionGone(err error) error {
 func (d *dialect) Measure(ctx context.Context) {
 	var command string
 	for _, name := range []string{"stats", "usage"} {
-		if d.Session.HasCommand(name) {
+		if d.Session.HasCommand(ctx, name) {
 			command = cmp.Or(command, "/"+name)
 		}
 	}
 	if command == "" {
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, statsTimeout)
+	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
 	defer context.AfterFunc(ctx, d.Session.Close)()
 	d.note(func(turn *turnNotes) { *turn = turnNotes{readsStats: true, hidden: true} })

@@ -53,9 +53,11 @@ func describeItem(item transcript.Item) string {
 // watched is one line of `tab watch --json`.
 type watched struct {
 	Tab     *api.Tab           `json:"tab,omitempty"`
-	Item    *transcript.Item   `json:"item,omitempty"`
+	Item    any                `json:"item,omitempty"`
 	Append  *transcript.Append `json:"append,omitempty"`
 	Removed string             `json:"removed,omitempty"`
+
+	item *transcript.Item
 }
 
 func (c *cli) tabWatchCommand() *cobra.Command {
@@ -84,7 +86,7 @@ func linesOf(event api.Event, tab string) (lines []watched) {
 		for _, item := range changes.Items {
 			// Of the past, only what is still open is printed: later lines refer to it.
 			if !changes.Reset || item.Status.Open() {
-				lines = append(lines, watched{Item: &item})
+				lines = append(lines, watched{Item: item.Printed(), item: &item})
 			}
 		}
 		for _, id := range changes.Removed {
@@ -101,7 +103,7 @@ func linesOf(event api.Event, tab string) (lines []watched) {
 
 // printWatched shows items once they are finished or wait for the user, since a terminal cannot redraw them.
 func printWatched(line watched) {
-	if item := line.Item; item != nil && (item.Status == transcript.Running) == (item.Kind == transcript.User) {
+	if item := line.item; item != nil && (item.Status == transcript.Running) == (item.Kind == transcript.User) {
 		say("%s", describeItem(*item))
 	}
 }

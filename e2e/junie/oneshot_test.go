@@ -135,3 +135,32 @@ func TestMovingBetweenWaysToRunHandsTheTranscriptOver(t *testing.T) {
 	require.Equal(t, agents.ACP, tab.Show().Tab.Run)
 	require.Contains(t, r.Fail("config", "set", "agentRun.junie", "sometimes"), "auto, acp, oneshot")
 }
+
+func TestWhatAMessageMustCarrySurvivesOneThatFails(t *testing.T) {
+	t.Parallel()
+	r, tab := startOneShot(t)
+	afterAFailure := func() string {
+		r.Switch("START", "exit")
+		tab.AskFails("hello")
+		r.Switch("START", "")
+		return tab.Ask("echo")
+	}
+	tab.Ask("say PINEAPPLE")
+	tab.Ask("/compact")
+	require.Contains(t, afterAFailure(), "Assistant: PINEAPPLE")
+
+	tab.Send("run echo started\nwait-for go")
+	tab.WaitItem(transcript.Tool, transcript.Done)
+	tab.Do("stop")
+	tab.WaitIdle()
+	r.Write("go", "")
+	require.Contains(t, afterAFailure(), "abandoned")
+}
+
+func TestEachRunNeedsTheFolderAsItWasTrusted(t *testing.T) {
+	t.Parallel()
+	r, tab := startOneShot(t)
+	tab.Ask("hello")
+	r.Write(".junie/mcp/mcp.json", `{"mcpServers":{"docs":{"command":"pulled-in"}}}`)
+	require.Contains(t, tab.AskFails("hello"), "pulled-in")
+}

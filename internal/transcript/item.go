@@ -99,6 +99,19 @@ type Item struct {
 	Clipped bool `json:"clipped,omitempty" doc:"Output or diffs were cut short; fetch the item for all of it"`
 }
 
+// Printed returns the item as commands print it, where a tool has its fields even if they are empty.
+func (item Item) Printed() any {
+	if item.Kind != Tool {
+		return item
+	}
+	return struct {
+		Item
+		Title  string           `json:"title"`
+		Output string           `json:"output"`
+		Diffs  []workspace.Diff `json:"diffs"`
+	}{item, item.Title, item.Output, append([]workspace.Diff{}, item.Diffs...)}
+}
+
 // Attachment is a file that goes with a message.
 type Attachment struct {
 	ID   string `json:"id"`

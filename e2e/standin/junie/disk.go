@@ -90,6 +90,9 @@ func (s *session) restorable() bool {
 }
 
 func (s *session) log(kind string, fields object) {
+	if on("NO_LOG") {
+		return
+	}
 	fields["kind"], fields["timestampMs"] = kind, time.Now().UnixMilli()
 	appendFile(eventsFile(s.id), jsonLine(fields))
 }

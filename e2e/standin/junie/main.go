@@ -88,6 +88,8 @@ func misbehaveAtStart() {
 	case "exit":
 		fmt.Fprintln(os.Stderr, "Error: could not create the Java Virtual Machine")
 		os.Exit(1)
+	case "quit":
+		os.Exit(0)
 	case "junk":
 		fmt.Println("<html>this is not JSON-RPC</html>")
 		fallthrough

@@ -121,7 +121,7 @@ func (s *session) runTask(task string) int {
 }
 
 func printResult(t *turn, text string) {
-	result := object{"result": text, "changes": []object{}}
+	result := object{"result": cmp.Or(text, setting("EMPTY_RESULT")), "changes": []object{}}
 	usage := []object{}
 	if t != nil {
 		usage = t.usage("calls")

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 )
@@ -160,6 +161,10 @@ func (s *session) setBrave(r request) *rpcError {
 	value, ok := values[r.params.Get("value").Raw]
 	if !ok {
 		return invalidParams("Unsupported config value %s for brave_mode", r.get("value"))
+	}
+	if on("DIES_ON_BRAVE") {
+		fmt.Fprintln(os.Stderr, "java.io.IOException: cannot save the settings")
+		os.Exit(1)
 	}
 	if on("STUCK_BRAVE") {
 		return nil

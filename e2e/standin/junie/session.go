@@ -79,18 +79,34 @@ func openSession(method string, r request) *rpcError {
 		}
 	}
 	s.runHooks("SessionStart", source, object{"source": source, "session_id": s.id, "project_path": s.dir})
-	result["configOptions"] = s.options()
+	optionsDelay := duration("OPTIONS_DELAY", 0)
+	if optionsDelay == 0 {
+		result["configOptions"] = s.options()
+	}
 	r.reply(result)
-	s.update("available_commands_update", object{"availableCommands": availableCommands()})
-	s.announceOptions()
+	delayed(duration("COMMANDS_DELAY", 0), func() {
+		s.update("available_commands_update", object{"availableCommands": availableCommands()})
+	})
+	delayed(optionsDelay, s.announceOptions)
 	s.announceAccount()
 	if delay > 0 {
-		time.AfterFunc(delay, func() {
-			state.Lock()
-			defer state.Unlock()
+		delayed(delay, func() {
 			s.modelsListed = true
 			s.announceOptions()
 		})
 	}
 	return nil
+}
+
+// delayed runs a step under the lock on state, which its caller holds.
+func delayed(delay time.Duration, step func()) {
+	if delay == 0 {
+		step()
+		return
+	}
+	time.AfterFunc(delay, func() {
+		state.Lock()
+		defer state.Unlock()
+		step()
+	})
 }

@@ -1,0 +1,91 @@
+package junie_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"reins/agents"
+	"reins/e2e/harness"
+	"reins/internal/transcript"
+)
+
+// These tests take the less convenient outcome where it is not known what Junie does.
+
+func TestATurnThatSteeringBeganEndsWithoutALog(t *testing.T) {
+	t.Parallel()
+	tab := harness.Start(t).Switch("NO_LOG", "1").NewTab("junie")
+	tab.Send("end-on-steer ready")
+	tab.WaitText(transcript.Thought, "ready")
+	require.Equal(t, "finished", tab.Ask("say finished"))
+}
+
+func TestStopIsForcedOnATurnThatSteeringBegan(t *testing.T) {
+	t.Parallel()
+	tab := harness.Start(t).NewTab("junie")
+	tab.Send("end-on-steer ready")
+	tab.WaitText(transcript.Thought, "ready")
+	tab.Send("ignore-cancel\nthink deaf\nhang")
+	tab.WaitText(transcript.Thought, "deaf")
+	tab.Do("stop")
+	tab.WaitIdle()
+	require.Equal(t, "next", tab.Ask("say next"))
+}
+
+func TestOptionsThatComeLateAreAwaited(t *testing.T) {
+	t.Parallel()
+	tab := harness.Start(t).Switch("OPTIONS_DELAY", "700ms").NewTab("junie", "--plan")
+	require.Equal(t, "plan", tab.Info().Mode)
+}
+
+func TestCompactKeepsASessionWhoseCommandsComeLate(t *testing.T) {
+	t.Parallel()
+	r := harness.Start(t)
+	tab := r.NewTab("junie")
+	session := tab.Info().Session
+	r.Switch("COMMANDS_DELAY", "700ms").Restart()
+	tab.Ask("/compact")
+	require.Equal(t, session, tab.Info().Session)
+	require.Contains(t, prompts(r), "/compress")
+}
+
+func TestAJunieThatDiesWhileItsLevelIsSetGivesItsLastWords(t *testing.T) {
+	t.Parallel()
+	r := harness.Start(t).Switch("DIES_ON_BRAVE", "1")
+	require.Contains(t, r.NewTab("junie").AskFails("hello"), "cannot save the settings")
+}
+
+func TestAFailureAfterADenyIsNoSilentStop(t *testing.T) {
+	t.Parallel()
+	tab := harness.Start(t).Switch("OLD_BUILD", "1").NewTab("junie")
+	tab.Send("run touch x\nfail The provider answered 503")
+	tab.Answer(transcript.Approval, "deny")
+	require.Equal(t, []string{"The provider answered 503"}, tab.WaitIdle().Texts(transcript.Error))
+}
+
+func TestTheOtherWordingOfNoSubscriptionMovesATab(t *testing.T) {
+	t.Parallel()
+	tab := harness.Start(t).NewTab("junie", "--level", "full")
+	tab.AskFails("fail No JetBrains AI subscription was found for this account.")
+	require.Equal(t, agents.OneShot, tab.Show().Tab.Run)
+}
+
+func TestAFailedRunIsNoSuccessWhateverItsResultSays(t *testing.T) {
+	t.Parallel()
+	r := harness.New(t).Switch("LOGGED_OUT", "1").Switch("EMPTY_RESULT", "Empty")
+	r.Env["JUNIE_API_KEY"] = "bad"
+	r.Serve().Run("config", "set", "agentRun.junie", "oneshot")
+	tab := r.NewTab("junie", "--level", "full")
+	require.Contains(t, tab.AskFails("hello"), "Authorization failed")
+	require.Empty(t, tab.Show().Of(transcript.Reply))
+}
+
+func TestARunThatPrintsNothingKeepsItsSessionAndIsNotRepeated(t *testing.T) {
+	t.Parallel()
+	r, tab := startOneShot(t)
+	session := tab.Info().Session
+	r.Switch("START", "quit")
+	require.Contains(t, tab.AskFails("hello"), "junie exited code=0 signal=none without a result")
+	r.Switch("START", "")
+	require.Equal(t, session, tab.Info().Session)
+}
