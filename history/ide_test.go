@@ -130,6 +130,8 @@ func TestAMigratedChainIsOneConversation(t *testing.T) {
 				}
 			}
 			w.session(uuid, log.Turn("3", "again", "third"))
+			w.session("fork", log)
+			filestest.Write(t, w.file("fork", "session_metadata.json"), `{"forkedFrom":"`+uuid+`"}`)
 			for _, reread := range []bool{false, true} {
 				w.importWith(api.ImportRequest{Reread: reread})
 				require.Equal(t, []string{"user:in the IDE", "reply:first", "user:in the terminal", "reply:second", "user:again", "reply:third"}, w.texts(id))
@@ -138,6 +140,7 @@ func TestAMigratedChainIsOneConversation(t *testing.T) {
 					require.Equal(t, []string{id}, w.ids(api.HistoryQuery{HistoryFilter: api.HistoryFilter{Source: source}}))
 				}
 				require.True(t, w.detail(id).Migrated)
+				require.Equal(t, id, w.detail("fork").ForkedFrom)
 				require.NoError(t, os.RemoveAll(w.home))
 			}
 		})

@@ -34,7 +34,9 @@ func (c *conversion) copiedPart(ctx context.Context) (int64, error) {
 			return files.ForkPoint(ctx, file, c.openLog(ctx))
 		}
 	}
-	return files.ForkPoint(ctx, c.raw.open(ctx, c.now.Parent, rawLog), c.openLog(ctx))
+	// The parent is archived under one of these ids.
+	parent := io.MultiReader(c.raw.open(ctx, c.now.Parent, rawLog), c.raw.open(ctx, chainOf(c.now.Parent), rawLog))
+	return files.ForkPoint(ctx, parent, c.openLog(ctx))
 }
 
 func (c *conversion) readLog(ctx context.Context) error {

@@ -133,7 +133,7 @@ func (s *survey) place(session *files.Session) {
 		s.skip(files.LogPath(session.Home, session.ID), "it is a Reins tab, which is counted already")
 		return
 	}
-	id := chainPrefix + session.ID[max(0, len(session.ID)-uuidLength):]
+	id := chainOf(session.ID)
 	_, archived := s.stamps[id]
 	if chain := s.units[id]; chain == nil && !archived || chain != nil && chain.session != nil || s.deleted[session.ID] != "" {
 		id = session.ID
@@ -178,7 +178,12 @@ func (s *survey) plan(since int64, reread bool) (work []*unit, unchanged int) {
 
 // isCounted reports whether a session's messages and usage are in the database, or will be after this import.
 func (s *survey) isCounted(session string) bool {
-	_, archived := s.stamps[session]
 	_, inTab := s.adopted[session]
-	return archived || inTab || s.units[session] != nil
+	return inTab || slices.ContainsFunc([]string{session, chainOf(session)}, func(id string) bool {
+		_, archived := s.stamps[id]
+		return archived || s.units[id] != nil
+	})
 }
+
+// chainOf returns the id of the conversation that a session is part of, if it was migrated from the IDE.
+func chainOf(session string) string { return chainPrefix + session[max(0, len(session)-uuidLength):] }
