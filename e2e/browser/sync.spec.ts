@@ -31,6 +31,9 @@ const test = base.extend<{ network: Network; tab: string; farPhone: Page }>({
   },
 });
 
+// Playwright can miss the requests of a page that a service worker has just taken over.
+test.use({ serviceWorkers: "block" });
+
 /** The frames that the Junie stand-in has received. */
 function received(reins: Reins): { method?: string; result?: unknown }[] {
   const lines = readFileSync(reins.world.env.JUNIE_STANDIN_LOG ?? "", "utf8").trim();

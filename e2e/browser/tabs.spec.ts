@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { expect, items, send, test, visit } from "./fixtures.ts";
+import { expect, items, openDesktop, send, test, visit } from "./fixtures.ts";
 import { repo } from "./reins.ts";
 import { button, choose, openTab, untilIdle } from "./tab.ts";
 
@@ -9,6 +9,8 @@ test("a new tab: browse to a folder, see what it would run, trust it", async ({ 
     JSON.stringify({ mcpServers: { notes: { command: "true", args: ["--serve"] } } }),
   );
   await phone.getByRole("link", { name: "New tab" }).click();
+  await expect(button(phone, "Junie")).toHaveAttribute("aria-pressed", "true");
+  await expect(phone.locator("#start")).toBeDisabled();
   await button(phone, "Choose a folder…").click();
   await phone.getByLabel("Folder path").fill(reins.path("nowhere"));
   await phone.keyboard.press("Enter");
@@ -112,4 +114,14 @@ test("one-shot runs: the error offers Full in one tap, and what they lack is off
     await expect(button(phone, item)).toContainText(/one-shot/i);
     await phone.keyboard.press("Escape");
   }
+});
+
+test("an empty home leads to an agent and to pairing", async ({ browser, workstation }) => {
+  workstation.world.env.JUNIE_BIN = workstation.path("missing");
+  await workstation.start();
+  const page = await openDesktop(browser, workstation);
+  await expect(page.getByRole("link", { name: /^Install an agent/ })).toHaveAttribute("href", "#/agents");
+  await page.getByRole("link", { name: /^Pair a phone/ }).click();
+  await expect(page.getByRole("heading", { name: "Pair phone" })).toBeVisible();
+  await page.close();
 });

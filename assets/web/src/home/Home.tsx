@@ -1,4 +1,4 @@
-import { Button, Card, Empty, Loading, lazy, Pane, Section, type Tab, tabs, wide } from "../kit";
+import { Button, Card, Empty, Loading, lazy, Pane, Row, Section, type Tab, tabs, touch, useAgents, wide } from "../kit";
 import { groups } from "./groups";
 import { Brand, MainMenu } from "./MainMenu";
 import { TabRow } from "./TabRow";
@@ -36,6 +36,28 @@ function Group({ title, members }: { title: string; members: Tab[] }) {
   );
 }
 
+function FirstSteps() {
+  const agents = useAgents();
+  const noAgent = agents.length > 0 && !agents.some(({ installed }) => installed);
+  return (
+    <>
+      <Empty icon="chat" title="No tabs yet">
+        <p>Start an agent in one of your project folders. Whatever needs you will show up here.</p>
+      </Empty>
+      <Card>
+        {noAgent && (
+          <Row icon="download" title="Install an agent" detail="None was found on this workstation" href="#/agents" />
+        )}
+        <Row icon="plus" title="Start an agent" detail="Pick a folder, and send it a task" href="#/new" />
+        {!touch.value && (
+          <Row icon="phone" title="Pair a phone" detail="Follow and approve away from the desk" href="#/pair" />
+        )}
+        <Row icon="undo" title="Resume a session" detail="One from a terminal, or a closed tab" href="#/resume" />
+      </Card>
+    </>
+  );
+}
+
 function Inbox() {
   if (!tabs.value) return <Loading />;
   if (groups.value.length) {
@@ -47,19 +69,7 @@ function Inbox() {
       </>
     );
   }
-  return (
-    <Empty icon="chat" title="No tabs yet">
-      <p>Start an agent in one of your project folders. Whatever needs you will show up here.</p>
-      {wide.value && (
-        <Button kind="primary" href="#/new" icon="plus">
-          Start an agent
-        </Button>
-      )}
-      <Button href="#/resume" icon="undo">
-        Resume a session
-      </Button>
-    </Empty>
-  );
+  return <FirstSteps />;
 }
 
 /** Home is an inbox: what needs the user, then what is working, then what has finished. */

@@ -80,11 +80,11 @@ export default function NewTab({ query }: ScreenProps) {
   const dir = pickedDir ?? recent.data?.[0];
   const [own, setOwn] = useState<{ dir: string; worktree?: Schema["WorktreeSetup"] }>();
   const worktree = own?.dir === dir ? own?.worktree : undefined;
-  const fetchSetup = async () =>
-    dir ? call(api.GET("/api/folders/setup", { params: { query: { dir, agent: pickedAgent } } })) : undefined;
-  const setup = useResource(fetchSetup, [dir, pickedAgent]);
+  // Until a folder is chosen, the home folder's set-up says which agent to offer.
+  const params = { query: { dir: dir ?? "~", agent: pickedAgent } };
+  const setup = useResource(() => call(api.GET("/api/folders/setup", { params })), [dir, pickedAgent]);
   const chosen = agents.find(({ id }) => id === (pickedAgent ?? setup.data?.agent));
-  const ready = chosen?.installed && setup.data;
+  const ready = dir && chosen?.installed && setup.data;
   return (
     <div class="screen new-tab">
       <TopBar title="New tab" />

@@ -132,6 +132,8 @@ export function Tool({ item, children }: { item: Item; children?: ComponentChild
   const { action = "", command, diffs } = item;
   const only = diffs?.length === 1 ? diffs[0] : undefined;
   const isCard = !!(command || diffs?.length || children) || action === "delegate";
+  // Until an edit is made, its diff is on the approval below.
+  const proposed = diffs?.length && (item.status === "pending" || item.status === "running");
   const hasDetails = !!(item.text || item.input || item.output || item.note || diffs?.length);
   const title = command || (only && relativePath(only.path, dir)) || item.title || "Tool";
   return (
@@ -147,7 +149,7 @@ export function Tool({ item, children }: { item: Item; children?: ComponentChild
           title
         )
       }
-      open={isCard}
+      open={isCard && !proposed}
       end={
         <>
           {only?.created && <Badge tone="ok">New</Badge>}
