@@ -34,7 +34,7 @@ func (m *machine) change(change api.TabChange) error {
 	if switching && m.turn != nil {
 		return fault.Conflict("the agent can change only between turns; stop this one first")
 	}
-	if !switching && change.Plan != nil && *change.Plan && m.Run == agents.OneShot && m.world.chooseRun() == agents.OneShot {
+	if !switching && change.Plan != nil && *change.Plan && m.world.chooseRun(changed(m.Settings, change)) == agents.OneShot {
 		return errOneShotPlan
 	}
 	if switching {
@@ -62,7 +62,7 @@ func (m *machine) switchAgent(agent string) {
 	}
 	m.dropSession()
 	m.Agent, m.Run, m.Model, m.Effort, m.meters = agent, "", "", "", nil
-	m.Run = m.world.chooseRun()
+	m.Run = m.world.chooseRun(m.Settings)
 	m.Plan = m.Plan && m.Run != agents.OneShot
 	m.offer = m.world.lastOffer()
 }

@@ -55,8 +55,8 @@ type effects interface {
 	release()
 	// askAside answers a side question, and ends by calling asideEnded.
 	askAside(message, card transcript.Item, question string)
-	// chooseRun says how the tab should run now.
-	chooseRun() agents.Run
+	// chooseRun says how the tab should run with these settings.
+	chooseRun(agents.Settings) agents.Run
 	// lastOffer is what the tab's agent offered when it last ran.
 	lastOffer() agents.Offer
 	// decide says what the tab's level makes of a permission request.

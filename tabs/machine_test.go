@@ -85,12 +85,12 @@ type model struct {
 	mayAllow, allowedUnasked bool
 }
 
-func (x *model) deliver()              { x.starting = true }
-func (*model) nudge()                  {}
-func (*model) interrupt()              {}
-func (*model) release()                {}
-func (*model) chooseRun() agents.Run   { return agents.ACP }
-func (*model) lastOffer() agents.Offer { return agents.Offer{Steer: true} }
+func (x *model) deliver()                           { x.starting = true }
+func (*model) nudge()                               {}
+func (*model) interrupt()                           {}
+func (*model) release()                             {}
+func (*model) chooseRun(agents.Settings) agents.Run { return agents.ACP }
+func (*model) lastOffer() agents.Offer              { return agents.Offer{Steer: true} }
 
 func (x *model) decide(agents.Permission) policy.Verdict {
 	return policy.Decide(x.m.Level, false, true, "/", agents.Permission{Action: transcript.Execute, Command: "rm x"})

@@ -91,13 +91,13 @@ func (t *tab) publish() {
 
 func (d *driver) agent() (agents.Agent, error) { return d.catalog.Find(d.tab.machine.Agent) }
 
-func (d *driver) chooseRun() agents.Run {
+func (d *driver) chooseRun(settings agents.Settings) agents.Run {
 	m := &d.tab.machine
 	agent, err := d.agent()
 	if err != nil {
 		return m.Run
 	}
-	return d.catalog.ChooseRun(agent, m.Run, m.Settings)
+	return d.catalog.ChooseRun(agent, m.Run, settings)
 }
 
 func (d *driver) lastOffer() agents.Offer {

@@ -170,7 +170,7 @@ func (m *machine) resendAfter(err error) bool {
 
 // followRun moves the tab to the way that it should run now, and reports whether that is a change.
 func (m *machine) followRun() bool {
-	run := m.world.chooseRun()
+	run := m.world.chooseRun(m.Settings)
 	if run == m.Run {
 		return false
 	}

@@ -173,6 +173,9 @@ func (s *Session) IsSet(id, value string) (set bool) {
 	return set && option.Value == value
 }
 
+// Doubt makes the next SetOption ask, whatever the agent last reported.
+func (s *Session) Doubt(id string) { s.locked(func() { delete(s.set, id) }) }
+
 // SetOption has the agent confirm a value. It asks once in each process even if the value looks right.
 func (s *Session) SetOption(ctx context.Context, id, value string) error {
 	option, ok := s.Option(id)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -74,26 +75,35 @@ func (g *braveGuard) set(ctx context.Context, session *acp.Session, home string,
 	} else if auto {
 		wanted = braveAuto
 	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	file := filepath.Join(home, "settings.json")
+	before, err := readBrave(file)
+	if err == nil && before != settings.Recall[braveNote](g.saved, braveFact).Left {
+		session.Doubt(braveOption) // the user has changed the file, which a running Junie may follow
+	}
 	if session.IsSet(braveOption, wanted) {
 		return nil
 	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
 	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), braveTimeout, errors.New("no answer"))
 	defer cancel()
-	note, err := g.noteOwnValue(filepath.Join(home, "settings.json"))
+	note, err := g.noteOwnValue(file)
 	if err != nil {
 		return fmt.Errorf("cannot keep Junie's saved brave mode safe, so the message was not sent: %w", err)
 	}
 	if err := session.SetOption(ctx, braveOption, off); err != nil {
 		return err
 	}
-	if note.Left, err = readBrave(note.File); err != nil {
+	if !strings.EqualFold(strings.Trim(before, `"`), off) {
+		awaitSave(file, before)
+	}
+	if note.Left, err = readBrave(file); err != nil {
 		return err
 	}
 	if wanted != off {
 		err = session.SetOption(ctx, braveOption, wanted)
-		if err := errors.Join(err, takeBack(note)); err != nil {
+		awaitSave(file, note.Left)
+		if err := errors.Join(err, writeBrave(file, note.Left)); err != nil {
 			return err
 		}
 	}
@@ -114,14 +124,13 @@ func (g *braveGuard) noteOwnValue(file string) (braveNote, error) {
 	return note, g.saved.Remember(braveFact, note)
 }
 
-// takeBack undoes Junie's saving of Auto.
-func takeBack(note braveNote) error {
+// awaitSave gives Junie time to replace a value in the file.
+func awaitSave(file, old string) {
 	for deadline := time.Now().Add(saveLag); time.Now().Before(deadline); time.Sleep(savePoll) {
-		if current, err := readBrave(note.File); err == nil && current != note.Left {
-			break
+		if current, err := readBrave(file); err == nil && current != old {
+			return
 		}
 	}
-	return writeBrave(note.File, note.Left)
 }
 
 // restore gives the user's own value back, unless they have changed it meanwhile.

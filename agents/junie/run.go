@@ -107,7 +107,7 @@ func (r *run) do(ctx context.Context) (agents.Outcome, error) {
 
 func (r *run) take(line string) {
 	if !json.Valid([]byte(line)) {
-		r.lastMessage = cmp.Or(strings.TrimSpace(proc.Plain(line)), r.lastMessage)
+		r.lastMessage = cmp.Or(lastComplaint(proc.Plain(line)), r.lastMessage)
 		return
 	}
 	switch event := gjson.Parse(line); event.Get("type").Str {
@@ -204,9 +204,9 @@ func (r *run) failure(process *proc.Process) error {
 	return fmt.Errorf("junie exited code=%d signal=%s without a result", code, cmp.Or(signal, "none"))
 }
 
-// lastComplaint returns the last line of stderr that Junie does not print on every start.
-func lastComplaint(stderr string) (last string) {
-	for line := range strings.Lines(stderr) {
+// lastComplaint returns the last line that Junie does not print on every start.
+func lastComplaint(printed string) (last string) {
+	for line := range strings.Lines(printed) {
 		routine := strings.Contains(line, "): log file: ") || strings.HasPrefix(line, "[Junie] ") || strings.HasPrefix(line, "Picked up JAVA_TOOL_OPTIONS")
 		if !routine {
 			last = cmp.Or(strings.TrimSpace(line), last)

@@ -164,3 +164,11 @@ func TestEachRunNeedsTheFolderAsItWasTrusted(t *testing.T) {
 	r.Write(".junie/mcp/mcp.json", `{"mcpServers":{"docs":{"command":"pulled-in"}}}`)
 	require.Contains(t, tab.AskFails("hello"), "pulled-in")
 }
+
+func TestPlanIsRefusedOnATabThatIsAboutToMoveToOneShotRuns(t *testing.T) {
+	t.Parallel()
+	r := harness.Start(t)
+	tab := r.NewTab("junie")
+	r.Run("config", "set", "agentRun.junie", "oneshot")
+	require.Contains(t, r.Fail("tab", "set", tab.ID, "--plan"), "one-shot runs have no Plan")
+}

@@ -89,3 +89,35 @@ func TestARunThatPrintsNothingKeepsItsSessionAndIsNotRepeated(t *testing.T) {
 	r.Switch("START", "")
 	require.Equal(t, session, tab.Info().Session)
 }
+
+func TestABraveModeSavedFromATerminalDoesNotReachARunningTab(t *testing.T) {
+	t.Parallel()
+	r := harness.Start(t).Switch("SHARED_BRAVE", "1")
+	tab := r.NewTab("junie")
+	tab.Ask("hello")
+	r.Write(settingsFile(r), `{"braveMode":"on"}`)
+	require.Equal(t, "off", tab.Info().Brave)
+	r.Quit()
+	require.Equal(t, "on", savedBrave(r))
+}
+
+func TestTheLaunchersChatterHidesNoRefusal(t *testing.T) {
+	t.Parallel()
+	r, tab := startOneShot(t)
+	r.Switch("NOISY", "1")
+	tab.Do("set", "--effort", "high")
+	require.Empty(t, tab.Info().Effort)
+	require.Contains(t, tab.AskFails("no-reply"), "without a result")
+}
+
+func TestTheUsersBraveModeSurvivesAJunieThatSavesLate(t *testing.T) {
+	t.Parallel()
+	for _, level := range []string{"ask", "auto"} {
+		r := harness.Start(t).Switch("SAVE_DELAY", "50ms")
+		r.Write(settingsFile(r), `{"braveMode":"on"}`)
+		r.NewTab("junie", "--level", level).Ask("pause 300\nsay done")
+		require.Equal(t, "off", savedBrave(r), level)
+		r.Quit()
+		require.Equal(t, "on", savedBrave(r), level)
+	}
+}

@@ -171,10 +171,12 @@ func (s *session) setBrave(r request) *rpcError {
 	}
 	s.brave = value
 	// The value is saved for the whole user, terminal sessions included.
-	settings := object{}
-	readJSON(inHome("settings.json"), &settings)
-	settings["braveMode"] = value
-	replaceFile(inHome("settings.json"), jsonLine(settings))
+	delayed(duration("SAVE_DELAY", 0), func() {
+		settings := object{}
+		readJSON(inHome("settings.json"), &settings)
+		settings["braveMode"] = value
+		replaceFile(inHome("settings.json"), jsonLine(settings))
+	})
 	return nil
 }
 
