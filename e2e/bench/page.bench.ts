@@ -104,9 +104,7 @@ test("waking and typing, on a phone", async ({ browser, reins }) => {
   await page.waitForTimeout(size(3000, 0));
   const delays = await page.evaluateHandle(() => {
     const samples: number[] = [];
-    addEventListener("keydown", ({ timeStamp }) =>
-      requestAnimationFrame(() => setTimeout(() => samples.push(performance.now() - timeStamp))),
-    );
+    addEventListener("keydown", async ({ timeStamp }) => samples.push((await window.nextPaint()) - timeStamp));
     return samples;
   });
   await page.keyboard.type("now also handle the empty case ".repeat(size(4, 1)), { delay: size(70, 0) });

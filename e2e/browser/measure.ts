@@ -5,22 +5,26 @@ declare global {
   interface Window {
     /** Resolves, with the time, once a frame has been drawn in which some match of the selector holds the text. */
     painted(selector: string, text: string): Promise<number>;
+    /** Resolves, with the time, just after the next frame is painted; or the first for which `drawn` holds. */
+    nextPaint(drawn?: () => boolean): Promise<number>;
+    scheduler: { postTask(task: () => void, options: { priority: "user-blocking" }): void };
     /** The measurement that is under way. */
     measured: Promise<number>;
   }
 }
 
 function definePainted() {
-  window.painted = (selector, text) =>
+  window.nextPaint = (drawn = () => true) =>
     new Promise((resolve) => {
-      const look = () => {
-        const last = [...document.querySelectorAll(selector)].slice(-2);
-        // A task posted from an animation frame runs just after that frame is painted.
-        if (last.some((element) => element.textContent?.includes(text))) setTimeout(() => resolve(performance.now()));
-        else requestAnimationFrame(look);
-      };
+      // An urgent task posted from an animation frame runs right after its paint. A busy page starves a timer.
+      const finish = () => window.scheduler.postTask(() => resolve(performance.now()), { priority: "user-blocking" });
+      const look = () => (drawn() ? finish() : requestAnimationFrame(look));
       requestAnimationFrame(look);
     });
+  window.painted = (selector, text) =>
+    window.nextPaint(() =>
+      [...document.querySelectorAll(selector)].slice(-2).some((e) => e.textContent?.includes(text)),
+    );
 }
 
 /** Gives a page `window.painted`, now and after every load. */
