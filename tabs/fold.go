@@ -80,12 +80,13 @@ func (m *machine) addText(chunk agents.Chunk) {
 	for text := chunk.Text; text != ""; {
 		part := transcript.Head(text, maxTextBytes)
 		text, chunk.Text = text[len(part):], ""
-		if f.text != "" && f.source == chunk && f.textSize < maxTextBytes {
+		switch {
+		case part == "":
+			return // not UTF-8
+		case f.text != "" && f.source == chunk && f.textSize < maxTextBytes:
 			m.journal.Append(f.text, part)
 			f.textSize += len(part)
-		} else if part == "" {
-			return // not UTF-8
-		} else if strings.TrimSpace(part) != "" {
+		case strings.TrimSpace(part) != "":
 			item := m.add(transcript.Item{Kind: chunk.Kind, Status: transcript.Running, Text: part, Parent: f.shown[chunk.Parent].id})
 			f.text, f.source, f.textSize = item.ID, chunk, len(part)
 		}
