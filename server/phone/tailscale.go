@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"reins/internal/proc"
 )
 
 const (
@@ -97,7 +99,10 @@ func runTailscale(ctx context.Context, wait time.Duration, args ...string) ([]by
 		if err != nil {
 			continue
 		}
-		out, err := exec.CommandContext(ctx, path, args...).Output()
+		cmd := exec.CommandContext(ctx, path, args...)
+		proc.Detach(cmd)
+		cmd.WaitDelay = time.Second // one that has hung may ignore the signal too
+		out, err := cmd.Output()
 		if failed, ok := errors.AsType[*exec.ExitError](err); ok {
 			reason, _, _ := bytes.Cut(bytes.TrimSpace(failed.Stderr), []byte("\n"))
 			return nil, fmt.Errorf("%s (%w)", reason, err)

@@ -82,7 +82,7 @@ func (r Repo) Program(ctx context.Context, name string, args ...string) (string,
 	cmd := exec.CommandContext(ctx, path, args...)
 	cmd.Dir, cmd.Env, cmd.WaitDelay = r.Dir, env, linger
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(r.Input), &stdout, &stderr
-	detach(cmd)
+	proc.Detach(cmd)
 	err = cmd.Run()
 	_, exited := errors.AsType[*exec.ExitError](err)
 	switch {
