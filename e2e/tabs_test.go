@@ -21,7 +21,7 @@ func TestATabIsRenamedClosedAndReopenedOnItsSession(t *testing.T) {
 	tab := r.NewTab("junie")
 	before := tab.Info()
 	tab.Do("set", "--title", "My name for it")
-	tab.Do("close")
+	require.True(t, harness.JSON[api.Tab](r, "tab", "close", tab.ID).Closed)
 	require.False(t, harness.Alive(before.PID))
 	require.Empty(t, harness.JSON[[]api.Tab](r, "tab", "list"))
 	require.Len(t, harness.JSON[[]api.Tab](r, "tab", "list", "--closed"), 1)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"reins/agents"
 	"reins/internal/api"
@@ -21,6 +22,8 @@ const (
 	maxListedSessions = 200
 	// adoptBatch is how many items of a past session are written at once.
 	adoptBatch = 256
+	// closingSlack is how long after its tab closed an agent may still write to a session.
+	closingSlack = 6 * time.Second
 )
 
 // Sessions lists the past sessions whose title, folder or id holds every word of the query, newest
@@ -71,14 +74,8 @@ func (m *Manager) sessionsOf(ctx context.Context, agent agents.Agent) ([]agents.
 }
 
 // Adopt opens a tab that holds a past session's whole conversation and continues it.
-// If a tab is on that session already, it returns that one.
+// If a tab is on that session already it returns that one, unless the session has gone on since that tab closed.
 func (m *Manager) Adopt(ctx context.Context, request api.Adoption) (api.Tab, error) {
-	if held, _ := m.board.list(func(entry boardEntry) bool { return entry.SessionID == request.SessionID }); len(held) > 0 && request.SessionID != "" {
-		if err := m.Reopen(held[0].ID); err != nil {
-			return api.Tab{}, err
-		}
-		return m.Get(held[0].ID)
-	}
 	agent, err := m.catalog.Find(request.Agent)
 	if err != nil {
 		return api.Tab{}, err
@@ -91,6 +88,13 @@ func (m *Manager) Adopt(ctx context.Context, request api.Adoption) (api.Tab, err
 	if i < 0 {
 		return api.Tab{}, fault.NotFound("%s has no session %q on this workstation; `reins tab sessions` lists them", agent.Info().Name, request.SessionID)
 	}
+	held, _ := m.board.list(func(entry boardEntry) bool { return entry.SessionID == request.SessionID })
+	if len(held) > 0 && (!held[0].Closed || sessions[i].UpdatedAt <= held[0].UpdatedAt+closingSlack.Milliseconds()) {
+		if err := m.Reopen(held[0].ID); err != nil {
+			return api.Tab{}, err
+		}
+		return m.Get(held[0].ID)
+	}
 	rec, err := m.draft(api.NewTab{Dir: sessions[i].Dir, TabChange: api.TabChange{Agent: &request.Agent, Trust: request.Trust}})
 	if err != nil {
 		return api.Tab{}, err
@@ -99,6 +103,12 @@ func (m *Manager) Adopt(ctx context.Context, request api.Adoption) (api.Tab, err
 	openElsewhere, err := m.replay(ctx, agent, rec)
 	if err != nil {
 		return api.Tab{}, errors.Join(err, transcript.Erase(context.WithoutCancel(ctx), m.db, rec.ID))
+	}
+	for _, former := range held {
+		// Were it reopened, two tabs would write to one session.
+		if err := m.durably(former.ID, func(m *machine) error { m.dropSession(); return nil }); err != nil {
+			return api.Tab{}, err
+		}
 	}
 	note := ""
 	if openElsewhere {

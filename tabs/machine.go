@@ -73,6 +73,7 @@ type machine struct {
 	queue    []queued
 	requests []openRequest
 	fold     fold
+	quitting bool
 
 	// liveSession is the running agent's session, which may not have had a prompt yet.
 	liveSession string

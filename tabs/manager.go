@@ -72,7 +72,7 @@ func (m *Manager) tab(id string) (*tab, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.quitting {
-		return nil, fault.Unavailable("Reins is quitting")
+		return nil, errQuitting
 	}
 	if t, ok := m.loaded[id]; ok {
 		return t, nil
@@ -110,6 +110,7 @@ func (m *Manager) Shutdown() error {
 	m.mu.Unlock()
 	for _, t := range m.loadedTabs() {
 		t.update(func(m *machine) {
+			m.quitting = true
 			m.stop(nil)
 			m.world.release()
 		})

@@ -16,7 +16,10 @@ const (
 	maxTitleBytes = 80
 )
 
-var errClosed = fault.Conflict("this tab is closed; reopen it first")
+var (
+	errClosed   = fault.Conflict("this tab is closed; reopen it first")
+	errQuitting = fault.Unavailable("Reins is quitting")
+)
 
 // queued is a message that waits.
 type queued struct {
@@ -44,6 +47,8 @@ func (m *machine) send(message api.Message) (transcript.Item, error) {
 func (m *machine) accept(item transcript.Item, wait bool) (transcript.Item, error) {
 	if m.Closed {
 		return item, errClosed
+	} else if m.quitting {
+		return item, errQuitting
 	}
 	m.touch()
 	command, _ := parseCommand(item.Text)

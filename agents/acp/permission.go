@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -59,7 +60,7 @@ func (s *Session) permission(id json.RawMessage, params gjson.Result) Permission
 	for choice, kind := range map[agents.Choice]string{agents.Allow: "allow_once", agents.Always: "allow_always", agents.Deny: "reject_once"} {
 		if option := params.Get(fmt.Sprintf("options.#(kind==%q)", kind)); option.Exists() {
 			if request.Options[choice] = option.Get("optionId").Str; choice == agents.Always {
-				request.Item.Always = fmt.Sprintf("%s saves a rule, and stops asking for requests like this one (%s).", s.profile.About.Name, option.Get("name").Str)
+				request.Item.Always = s.describeAlways(option.Get("name").Str)
 			}
 		}
 	}
@@ -82,6 +83,15 @@ func (s *Session) permission(id json.RawMessage, params gjson.Result) Permission
 		s.Conn.Respond(id, Object{"outcome": outcome})
 	}
 	return request
+}
+
+// describeAlways quotes the agent's name for the option where that says what it covers.
+func (s *Session) describeAlways(name string) string {
+	text := s.profile.About.Name + " saves a rule, and stops asking for requests like this one"
+	if strings.EqualFold(name, "Always allow") {
+		return text + "."
+	}
+	return fmt.Sprintf("%s: “%s”.", text, name)
 }
 
 func (s *Session) noteAnswer(kind transcript.Kind, choice agents.Choice) {

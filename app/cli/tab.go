@@ -43,9 +43,17 @@ func (c *cli) onTab(use, short string, run func(*cobra.Command, []string) error)
 }
 
 func (c *cli) tabVerb(verb, short string) *cobra.Command {
-	return c.onTab(verb+" TAB", short, func(cmd *cobra.Command, args []string) error {
-		return c.client.Do(cmd.Context(), http.MethodPost, api.TabPath(args[0], verb), nil)
-	})
+	return jsonFlag(c.onTab(verb+" TAB", short, func(cmd *cobra.Command, args []string) error {
+		return c.actOnTab(cmd, http.MethodPost, args[0], nil, verb)
+	}))
+}
+
+// actOnTab prints nothing for people, and with --json the tab as it then is.
+func (c *cli) actOnTab(cmd *cobra.Command, method, tab string, request any, below ...string) error {
+	if err := c.client.Do(cmd.Context(), method, api.TabPath(tab, below...), request); err != nil || !wantsJSON(cmd) {
+		return err
+	}
+	return c.copyReply(cmd, api.TabPath(tab))
 }
 
 func (c *cli) openTab(cmd *cobra.Command, path string, request any) error {
@@ -75,14 +83,14 @@ func (c *cli) tabNewCommand() *cobra.Command {
 }
 
 func (c *cli) tabSetCommand() *cobra.Command {
-	command := c.onTab("set TAB", "Change a tab's title, agent or settings", nil)
+	command := jsonFlag(c.onTab("set TAB", "Change a tab's title, agent or settings", nil))
 	change := c.tabFlags(command)
 	command.RunE = func(cmd *cobra.Command, args []string) error {
 		request, err := change()
 		if err != nil {
 			return err
 		}
-		return c.client.Do(cmd.Context(), http.MethodPatch, api.TabPath(args[0]), request)
+		return c.actOnTab(cmd, http.MethodPatch, args[0], request)
 	}
 	return command
 }

@@ -87,11 +87,11 @@ func (c *cli) awaitReply(cmd *cobra.Command, tab, message string) error {
 }
 
 func (c *cli) tabAnswerCommand() *cobra.Command {
-	return c.onTab("answer TAB ITEM allow|always|deny|TEXT", "Answer an approval, a plan (allow builds it) or a question", func(cmd *cobra.Command, args []string) error {
+	return jsonFlag(c.onTab("answer TAB ITEM allow|always|deny|TEXT", "Answer an approval, a plan (allow builds it) or a question", func(cmd *cobra.Command, args []string) error {
 		answer := api.Answer{Text: args[2]}
 		if choice := agents.Choice(args[2]); slices.Contains([]agents.Choice{agents.Allow, agents.Always, agents.Deny}, choice) {
 			answer = api.Answer{Choice: choice}
 		}
-		return c.client.Do(cmd.Context(), http.MethodPost, api.TabPath(args[0], "answers", args[1]), answer)
-	})
+		return c.actOnTab(cmd, http.MethodPost, args[0], answer, "answers", args[1])
+	}))
 }

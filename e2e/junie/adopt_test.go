@@ -1,6 +1,7 @@
 package junie_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -82,4 +83,22 @@ func TestASessionThatJunieHasLostContinuesFromTheTranscript(t *testing.T) {
 			require.Contains(t, tab.Show().Texts(transcript.Notice)[0], "no longer has this session")
 		})
 	}
+}
+
+func TestASessionThatWentOnAfterItsTabClosedIsAdoptedWhole(t *testing.T) {
+	t.Parallel()
+	r := harness.Start(t)
+	former := r.NewTab("junie")
+	session := former.Info().Session
+	former.Do("close")
+	require.Equal(t, former.ID, r.Run("tab", "adopt", "junie", session))
+	former.Do("close")
+
+	index, log := filepath.Join(r.JunieHome, "sessions", "index.jsonl"), filepath.Join(r.JunieHome, "sessions", session, "events.jsonl")
+	r.Write(log, r.Read(log)+`{"kind":"UserPromptEvent","requestId":"later","prompt":"typed in a terminal","presentablePrompt":"typed in a terminal"}`+"\n")
+	r.Write(index, r.Read(index)+fmt.Sprintf(`{"sessionId":%q,"projectDir":%q,"updatedAt":%d}`+"\n", session, r.Project, time.Now().Add(time.Minute).UnixMilli()))
+	tab := r.Tab(r.Run("tab", "adopt", "junie", session))
+	require.Contains(t, tab.Show().Texts(transcript.User), "typed in a terminal")
+	former.Do("reopen")
+	require.NotEqual(t, session, former.Info().Session)
 }
