@@ -24,6 +24,8 @@ type Account struct {
 	LoggedIn bool `json:"loggedIn"`
 	// Subscribed is set for a login with a plan of its own, which a key must not override unasked.
 	Subscribed bool `json:"subscribed"`
+	// OwnProvider is set if the agent works only because it is pointed at a provider of the user's, with no login.
+	OwnProvider bool `json:"ownProvider"`
 	// Label adds to "logged in", such as with the account's address or a limit on it.
 	Label string `json:"label"`
 }

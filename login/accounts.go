@@ -90,7 +90,10 @@ func (a *Accounts) Status(agent agents.Agent) (status api.AgentLogin, keyName st
 	id, how := agent.Info().ID, access(agent)
 	known := a.known(id)
 	keys, err := a.ownKeys(id)
-	status = api.AgentLogin{Account: known.LoggedIn, CanLogIn: how.Check != nil, Problem: known.Problem, Keys: keys}
+	status = api.AgentLogin{
+		Account: known.LoggedIn, OwnProvider: known.OwnProvider, CanLogIn: how.Check != nil && !known.OwnProvider,
+		Problem: known.Problem, Keys: keys,
+	}
 	if err = cmp.Or(err, a.Keys.keychainTrouble(keys)); err != nil {
 		status.Problem = err.Error()
 	}
@@ -101,6 +104,8 @@ func (a *Accounts) Status(agent agents.Agent) (status api.AgentLogin, keyName st
 	switch {
 	case keyName != "" && (!known.Subscribed || slices.Contains(how.Overriding, keyName)):
 		status.Text = "using " + keyName
+	case known.OwnProvider:
+		status.Text = "using your own provider"
 	case known.LoggedIn && known.Label != "":
 		status.Text = "logged in, " + known.Label
 	case known.LoggedIn:

@@ -99,7 +99,7 @@ func (a *Accounts) run(ctx context.Context, f *flow, launch agents.Launch) {
 		go func() { _ = a.Check(a.life, f.agent, true) }()
 	case err == nil:
 		a.show(f, api.LoginFlow{State: api.LoginStarting})
-		if err = a.Check(ctx, f.agent, true); err == nil && !f.shown.Out && !a.known(id).LoggedIn {
+		if err = a.Check(ctx, f.agent, true); err == nil && !f.shown.Out && !a.known(id).LoggedIn && !a.known(id).OwnProvider {
 			err = errors.New(cmp.Or(a.known(id).Problem, "it ended, but "+f.agent.Info().Name+" is still not logged in"))
 		}
 	}

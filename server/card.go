@@ -64,7 +64,7 @@ func (s *Server) describeOnCard(agent agents.Agent, status *api.AgentStatus) {
 	if !status.Installed && status.KeyName == "" {
 		status.Login.Text = ""
 	}
-	status.LoggedIn = status.KeyName != "" || status.Installed && status.Login.Account
+	status.LoggedIn = status.KeyName != "" || status.Installed && (status.Login.Account || status.Login.OwnProvider)
 }
 
 func (s *Server) checkAgents(ctx context.Context, in *body[api.AgentCheck]) ([]api.AgentStatus, error) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -20,7 +21,7 @@ func (p *Profile) Access() agents.Access {
 		return agents.Access{}
 	}
 	if access.Check == nil {
-		access.Check = p.checkAccount
+		access.Check = p.CheckAccount
 	}
 	if access.LogOut.Hint == "" {
 		access.LogOut.Run = p.LogOut
@@ -34,8 +35,15 @@ func WantsLogin(err error) bool {
 	return ok && refusal.Code == authRequired
 }
 
-func (p *Profile) checkAccount(ctx context.Context, launch agents.Launch) (agents.Account, error) {
-	conn, greeting, err := p.Connect(ctx, launch, Handlers{})
+// CheckAccount asks the agent for its state, or else tries a session.
+func (p *Profile) CheckAccount(ctx context.Context, launch agents.Launch) (agents.Account, error) {
+	// Only this notification tells a subscription from a saved key or a gateway. It comes before the state.
+	var kind atomic.Value
+	conn, greeting, err := p.Connect(ctx, launch, Handlers{Notification: func(method string, params gjson.Result) {
+		if method == "_auth/status_update" {
+			kind.Store(params.Get("authStatus.kind").Str)
+		}
+	}})
 	if err != nil {
 		return agents.Account{}, err
 	}
@@ -43,9 +51,13 @@ func (p *Profile) checkAccount(ctx context.Context, launch agents.Launch) (agent
 	if greeting.Get("agentCapabilities.auth.status").Exists() {
 		status, err := conn.Call(ctx, "auth/status", Object{})
 		if state := status.Get("state").Str; err != nil || state != "unknown" {
-			account := agents.Account{Subscribed: state == "authenticated", Label: status.Get("accounts.#(active==true).label").Str}
-			account.LoggedIn = account.Subscribed || state == "not_required"
-			return account, err
+			if kind := kind.Load(); state == "not_required" || kind == "gateway" || kind == "external" {
+				return agents.Account{OwnProvider: true}, err
+			}
+			return agents.Account{
+				LoggedIn: state == "authenticated", Subscribed: state == "authenticated" && kind.Load() != "api_key",
+				Label: status.Get("accounts.#(active==true).label").Str,
+			}, err
 		}
 	}
 	if _, err = conn.Call(ctx, "session/new", Object{"cwd": launch.Dir, "mcpServers": []Object{}}); WantsLogin(err) {

@@ -22,6 +22,8 @@ const (
 // New returns the profile.
 func New() *acp.Profile {
 	keys := []string{"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"}
+	// The auth token is a gateway's. Withheld, the subscription's own token would go to that gateway instead.
+	overriding := []string{keys[0], keys[2]}
 	logIn := []string{"--cli", "auth", "login", "--claudeai"}
 	return &acp.Profile{
 		About: agents.Info{
@@ -44,7 +46,7 @@ func New() *acp.Profile {
 			// It retries a refused key in silence, for minutes by default, and keeps no step list unless told to.
 			launch.Env = launch.Env.WithDefaults("CLAUDE_CODE_MAX_RETRIES=4", "CLAUDE_CODE_ENABLE_TODO_TOOLS=1")
 		},
-		Login: agents.Access{Overriding: keys, LogIn: agents.Procedure{
+		Login: agents.Access{Overriding: overriding, LogIn: agents.Procedure{
 			Command: logIn, Link: "https://", Paste: agents.PasteCode, Terminal: logIn, Hint: "Follow Claude's steps below.",
 		}},
 		Dialect: func(s *acp.Session) acp.Dialect { return dialect{acp.Plain{Session: s}} },

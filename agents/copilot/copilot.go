@@ -2,8 +2,11 @@
 package copilot
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 
@@ -11,6 +14,7 @@ import (
 
 	"reins/agents"
 	"reins/agents/acp"
+	"reins/internal/proc"
 	"reins/internal/transcript"
 )
 
@@ -22,7 +26,7 @@ const (
 
 // New returns the profile.
 func New() *acp.Profile {
-	return &acp.Profile{
+	profile := &acp.Profile{
 		About: agents.Info{
 			ID: "copilot", Name: "Copilot", Package: "@github/copilot",
 			Keys: []string{"COPILOT_GITHUB_TOKEN", "COPILOT_PROVIDER_API_KEY"},
@@ -52,6 +56,19 @@ func New() *acp.Profile {
 		},
 		Dialect: func(s *acp.Session) acp.Dialect { return &dialect{Plain: acp.Plain{Session: s}} },
 	}
+	profile.Login.Check = func(ctx context.Context, launch agents.Launch) (agents.Account, error) {
+		if hasOwnProvider(launch.Env) { // A session would open, and prove no login.
+			return agents.Account{OwnProvider: true}, nil
+		}
+		return profile.CheckAccount(ctx, launch)
+	}
+	return profile
+}
+
+func hasOwnProvider(env proc.Env) bool {
+	home, _ := os.UserHomeDir()
+	_, err := os.Stat(filepath.Join(cmp.Or(env.Get("COPILOT_HOME"), filepath.Join(home, ".copilot")), "providers.json"))
+	return env.Get("COPILOT_PROVIDER_BASE_URL") != "" || err == nil && env.Get("COPILOT_OFFLINE") == "true"
 }
 
 type dialect struct {

@@ -93,7 +93,7 @@ func (c *cli) paste(ctx context.Context, cmd *cobra.Command, id string) (refused
 
 func (c *cli) requireLogin(ctx context.Context, id string) error {
 	for agent, err := range c.client.FollowAgent(ctx, id) {
-		if err == nil && !agent.Login.Account {
+		if err == nil && !agent.Login.Account && !agent.Login.OwnProvider {
 			return errors.New("the login was cancelled on another screen")
 		}
 		return err

@@ -2,6 +2,7 @@ package card_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -206,4 +207,25 @@ func TestAKeyOverridesASubscriptionOnlyIfAsked(t *testing.T) {
 	tab.Ask("say Hello.")
 	env, _ = lastEnv(r)
 	require.Contains(t, env, planted)
+}
+
+func TestAProviderOfTheUsersIsNoLoginAndStillGetsItsKey(t *testing.T) {
+	t.Parallel()
+	for id, c := range map[string]struct{ key, text string }{
+		"copilot": {"COPILOT_PROVIDER_API_KEY", "using COPILOT_PROVIDER_API_KEY"},
+		"claude":  {"ANTHROPIC_API_KEY", "using ANTHROPIC_API_KEY"},
+		"gemini":  {"GEMINI_API_KEY", "using GEMINI_API_KEY"},
+		"codex":   {"SCRIPTED_KEY", "using your own provider"},
+	} {
+		t.Run(id, func(t *testing.T) {
+			r := harness.New(t, id)
+			r.Env[c.key] = planted
+			agent := listed(r.Serve(), id)
+			require.Equal(t, c.text, agent.Login.Text)
+			require.True(t, agent.LoggedIn)
+			require.False(t, agent.Login.Account, "there is nothing to log out of")
+			r.NewTab(id).Ask("say Hello.")
+			require.Contains(t, fmt.Sprint(r.Model.Requests()), planted)
+		})
+	}
 }

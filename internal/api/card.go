@@ -16,14 +16,15 @@ const AgentsTopic = "agents"
 
 // AgentLogin is how an agent is paid for.
 type AgentLogin struct {
-	Text      string     `json:"text" doc:"The state in a few words, such as not logged in"`
-	Account   bool       `json:"account" doc:"Logged in with an account, keys aside"`
-	CanLogIn  bool       `json:"canLogIn"`
-	Checking  bool       `json:"checking,omitempty"`
-	Problem   string     `json:"problem,omitempty" doc:"Why the last check failed"`
-	Keys      []KeyPlace `json:"keys,omitempty"`
-	Contested bool       `json:"contested,omitempty" doc:"It has a subscription and a key; agentKey.<agent> chooses"`
-	Flow      *LoginFlow `json:"flow,omitempty"`
+	Text        string     `json:"text" doc:"The state in a few words, such as not logged in"`
+	Account     bool       `json:"account" doc:"Logged in with an account, keys aside"`
+	OwnProvider bool       `json:"ownProvider,omitempty" doc:"It is pointed at a provider that needs no login"`
+	CanLogIn    bool       `json:"canLogIn"`
+	Checking    bool       `json:"checking,omitempty"`
+	Problem     string     `json:"problem,omitempty" doc:"Why the last check failed"`
+	Keys        []KeyPlace `json:"keys,omitempty"`
+	Contested   bool       `json:"contested,omitempty" doc:"It has a subscription and a key; agentKey.<agent> chooses"`
+	Flow        *LoginFlow `json:"flow,omitempty"`
 }
 
 // LoginState is how far a login has come.

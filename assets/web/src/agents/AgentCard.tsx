@@ -102,7 +102,7 @@ export function AgentCard({ agent, settings }: AgentProps) {
   const { id, name, version, login, installed } = agent;
   const problem = installed || agent.install.managed ? login.problem : agent.problem;
   const run = settings.get(`agentRun.${id}`);
-  const owner = login.canLogIn && agent.install.owner;
+  const owner = agent.keys && agent.install.owner;
   return (
     <section class="card" data-agent={id} aria-label={name}>
       <Row
