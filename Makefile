@@ -40,7 +40,7 @@ test-tailscale:
 
 # BENCH=-small only shows that the benchmarks work. ONLY picks parts, such as ONLY='start|idle'.
 bench: test-tools
-	go test -tags nogui -timeout 30m -run '^$$' -bench 'Targets/$(ONLY:%=^(%)$$)' -benchtime 1x ./e2e/bench $(BENCH)
+	go test -tags nogui -timeout 30m -run '^$$' -bench 'Targets/($(ONLY))' -benchtime 1x ./e2e/bench $(BENCH)
 
 # GOFLAGS reaches the reins that the end-to-end tests build. The detector multiplies memory, so tests of that are left out.
 race: test-tools
