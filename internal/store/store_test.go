@@ -58,12 +58,14 @@ func TestANewerFormatIsRefusedUntouched(t *testing.T) {
 func TestADamagedDatabaseIsSetAside(t *testing.T) {
 	path, damaged := filepath.Join(t.TempDir(), "reins.db"), strings.Repeat("not a database ", 500)
 	require.NoError(t, os.WriteFile(path, []byte(damaged), 0o600))
+	_, err := store.Open(path)
+	require.True(t, store.Damaged(err), err)
+	aside, err := store.SetAside(path)
+	require.NoError(t, err)
 	db, err := store.Open(path)
 	require.NoError(t, err)
 	defer db.Close()
-	aside, err := filepath.Glob(path + ".damaged-*[0-9]")
-	require.NoError(t, err)
-	kept, err := os.ReadFile(aside[0])
+	kept, err := os.ReadFile(aside)
 	require.NoError(t, err)
 	require.Equal(t, damaged, string(kept))
 }
