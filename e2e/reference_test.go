@@ -54,7 +54,8 @@ func commandRows(r *harness.Reins, summary string, path ...string) (rows []strin
 	help := r.Run(append(slices.Clone(path), "--help")...)
 	usage := strings.TrimSuffix(usageLine.FindStringSubmatch(help)[1], " [flags]")
 	_, listed, isGroup := strings.Cut(help, "Available Commands:\n")
-	if !isGroup || path == nil {
+	// A group is listed only if it also does something itself.
+	if !isGroup || path == nil || strings.Contains(help, " --json ") {
 		var flags []string
 		for _, flag := range flagName.FindAllStringSubmatch(help, -1) {
 			if flag[1] != "--help" {

@@ -25,7 +25,7 @@ func (c *cli) libraryCommand(kind config.Kind) *cobra.Command {
 			}
 		})
 	})
-	create := scopeFlag(scopeToWrite, c.projectEdit("create NAME", "Create one", cobra.ExactArgs(1), func(p inProject) (*edit.Plan, error) {
+	create := scopeFlag(scopeToWrite, c.projectEdit("create NAME", "Add one to the "+kind.Folder(), cobra.ExactArgs(1), func(p inProject) (*edit.Plan, error) {
 		return library.Create(p.setup, api.NewLibraryEntry{
 			Kind: string(kind), Scope: p.flag("scope"), Name: p.args[0], Description: p.flag("description"), Body: p.flag("body"),
 		})

@@ -21,9 +21,9 @@ func (c *cli) tabCommand() *cobra.Command {
 		c.tabSendCommand(), c.tabAnswerCommand(), c.tabShowCommand(), c.tabWatchCommand(),
 		c.tabSessionsCommand(), c.tabAdoptCommand(),
 		c.tabRewindCommand(), c.tabUndoCommand(), c.tabWorktreeCommand(),
-		c.onTab("fork TAB", "Open a tab on a copy of this one's session", func(cmd *cobra.Command, args []string) error {
+		jsonFlag(c.onTab("fork TAB", "Open a tab on a copy of this one's session", func(cmd *cobra.Command, args []string) error {
 			return c.openTab(cmd, api.TabPath(args[0], "fork"), nil)
-		}),
+		})),
 		c.onTab("retry TAB ITEM", "Send a failed or interrupted message again", func(cmd *cobra.Command, args []string) error {
 			return c.client.Do(cmd.Context(), http.MethodPost, api.TabPath(args[0], "messages", args[1], "retry"), nil)
 		}),

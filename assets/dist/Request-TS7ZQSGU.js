@@ -1,1 +1,0 @@
-import{a,b}from"./chunk-J2PJAFUD.js";import"./chunk-TUMPZER2.js";import"./chunk-ITV6S5T6.js";import"./chunk-UJFUPCR4.js";import"./chunk-ODDBIZFG.js";import"./chunk-R2EBWEGS.js";export{a as Asked,b as default};

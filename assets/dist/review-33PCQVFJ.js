@@ -1,1 +1,0 @@
-import{k as a,l as b,m as c}from"./chunk-2S6SSNSQ.js";import"./chunk-ITV6S5T6.js";import"./chunk-UJFUPCR4.js";import"./chunk-ODDBIZFG.js";import"./chunk-R2EBWEGS.js";export{c as EditSheet,b as importGuidelines,a as review};
