@@ -109,7 +109,7 @@ type Outcome struct {
 }
 
 // Failure is an error that the user can mend in one step.
-type Failure struct {
+type Failure struct { //nolint:errname // the word that the transcript and the docs use
 	Text   string
 	Remedy transcript.Remedy
 	// Refused is set if the agent definitely did nothing with the message, so that it may go again by another Run.

@@ -125,7 +125,7 @@ func stopError(reason string, declined bool) error {
 func (s *Session) Steer(ctx context.Context, prompt agents.Prompt) (bool, error) {
 	blocks, err := s.blocks(prompt)
 	if err != nil {
-		return false, nil //nolint:nilerr // the message waits, and fails with this cause in a turn of its own
+		return false, nil // the message waits, and fails with this cause in a turn of its own
 	}
 	s.steering.Lock()
 	defer s.steering.Unlock()

@@ -15,7 +15,7 @@ type SettingValue struct {
 }
 
 // Problem is the body of every error reply.
-type Problem struct {
+type Problem struct { //nolint:errname // also the name of a schema in the API
 	Status  int    `json:"status"`
 	Message string `json:"message"`
 }

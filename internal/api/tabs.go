@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"reins/agents"
 	"reins/internal/transcript"
@@ -114,11 +115,11 @@ type Answer struct {
 
 // TabPath returns the API path of a tab, or of something below it.
 func TabPath(id string, below ...string) string {
-	path := "/api/tabs/" + url.PathEscape(id)
-	for _, segment := range below {
-		path += "/" + url.PathEscape(segment)
+	segments := append([]string{id}, below...)
+	for i, segment := range segments {
+		segments[i] = url.PathEscape(segment)
 	}
-	return path
+	return "/api/tabs/" + strings.Join(segments, "/")
 }
 
 // Tabs lists the open tabs, or the closed ones.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"database/sql"
 	"embed"
@@ -37,15 +38,15 @@ func migrate(db *sql.DB, path string) error {
 			return fmt.Errorf("cannot back it up before upgrading it: %w", err)
 		}
 	}
-	script := "PRAGMA journal_mode = WAL; BEGIN;\n"
+	var script bytes.Buffer
 	for _, step := range steps[version:] {
 		text, err := migrations.ReadFile(step)
 		if err != nil {
 			return err
 		}
-		script += string(text) + "\n"
+		script.Write(append(text, '\n'))
 	}
-	_, err = db.ExecContext(ctx, fmt.Sprintf("%sPRAGMA user_version = %d; COMMIT;", script, len(steps)))
+	_, err = db.ExecContext(ctx, fmt.Sprintf("PRAGMA journal_mode = WAL; BEGIN;\n%sPRAGMA user_version = %d; COMMIT;", &script, len(steps)))
 	return err
 }
 
