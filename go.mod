@@ -29,6 +29,7 @@ require (
 	github.com/tidwall/gjson v1.21.2
 	github.com/tidwall/sjson v1.2.12
 	github.com/zalando/go-keyring v0.2.8
+	go.uber.org/goleak v1.3.0
 	go.yaml.in/yaml/v3 v3.0.5
 	golang.org/x/sync v0.25.0
 	golang.org/x/sys v0.50.0
