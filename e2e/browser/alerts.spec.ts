@@ -72,11 +72,21 @@ async function receive(page: Page, service: PushService, body: string, actions: 
     ),
   );
   await device.send("ServiceWorker.enable");
+  const [worker] = page.context().serviceWorkers();
+  await worker?.evaluate(`void (self.shown = new Promise((resolve) => {
+    registration.showNotification = (...args) => {
+      const showing = ServiceWorkerRegistration.prototype.showNotification.apply(registration, args);
+      resolve(showing);
+      return showing;
+    };
+  }))`);
   await device.send("ServiceWorker.deliverPushMessage", {
     origin: new URL(page.url()).origin,
     registrationId: await registered,
     data,
   });
+  // Listing notifications makes Chromium drop one that is stored but not yet on screen.
+  await worker?.evaluate("self.shown");
   await expect.poll(() => notifications(page)).toContainEqual({ body, actions });
 }
 
