@@ -19,7 +19,7 @@ func (s *Server) alertRoutes() {
 	answer(s, "POST /api/alerts/test", "Send a test alert", func(ctx context.Context, in *body[api.AlertTest]) (api.Alert, error) {
 		return s.Push.Test(ctx, in.Body)
 	})
-	act(s, "POST /api/tabs/{id}/touch", "Hold this tab's alerts on this device for a minute", func(ctx context.Context, in *idInput) error {
+	act(s, "POST /api/tabs/{id}/touch", "Hold this tab's alerts on this device for a minute", func(ctx context.Context, in *ByID) error {
 		s.Push.Touch(ctx, in.ID)
 		return nil
 	})

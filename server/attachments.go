@@ -18,7 +18,7 @@ import (
 const uploadTimeout = 15 * time.Minute
 
 type uploadInput struct {
-	TabID
+	ByID
 	Name string `query:"name" required:"true" maxLength:"200"`
 
 	content io.Reader
@@ -32,7 +32,7 @@ func (in *uploadInput) Resolve(exchange huma.Context) []error {
 }
 
 type attachmentInput struct {
-	TabID
+	ByID
 	Attachment string `path:"attachment"`
 }
 

@@ -13,24 +13,24 @@ import (
 
 // tabBody is the input of a route below a tab that takes JSON.
 type tabBody[T any] struct {
-	TabID
+	ByID
 	Body T
 }
 
 type changesInput struct {
-	TabID
+	ByID
 	Scope api.ChangeScope `query:"scope" enum:"turn,all" default:"all"`
 }
 
 type diffInput struct {
-	TabID
+	ByID
 	From string `query:"from" required:"true"`
 	To   string `query:"to" required:"true"`
 	Path string `query:"path" required:"true"`
 }
 
 type undoInput struct {
-	TabID
+	ByID
 	Restoration int64 `path:"restoration"`
 }
 
@@ -57,7 +57,7 @@ func (s *Server) changeRoutes() {
 			return publish.Commit(ctx, folder, in.Body.To, in.Body.Paths, in.Body.Message)
 		})
 	})
-	answer(s, "POST /api/tabs/{id}/changes/push", "Push the current branch", func(ctx context.Context, in *TabID) (api.Published, error) {
+	answer(s, "POST /api/tabs/{id}/changes/push", "Push the current branch", func(ctx context.Context, in *ByID) (api.Published, error) {
 		return s.publish(ctx, in.ID, "pushed", publish.Push)
 	})
 	answer(s, "POST /api/tabs/{id}/changes/pull-request", "Push, and open a pull request", func(ctx context.Context, in *tabBody[api.PullRequest]) (api.Published, error) {

@@ -8,10 +8,6 @@ import (
 	"reins/server/auth"
 )
 
-type idInput struct {
-	ID string `path:"id"`
-}
-
 type pairingWaitInput struct {
 	ID   string `path:"id"`
 	Body api.PairingStatus
@@ -32,14 +28,14 @@ func (s *Server) deviceRoutes() {
 			in.Body.ID = in.ID
 			return s.Auth.Await(ctx, in.Body)
 		})
-	act(s, "DELETE /api/pairings/{id}", "End an invitation", func(_ context.Context, in *idInput) error {
+	act(s, "DELETE /api/pairings/{id}", "End an invitation", func(_ context.Context, in *ByID) error {
 		s.Auth.Withdraw(in.ID)
 		return nil
 	})
 	answer(s, "GET /api/devices", "List the paired devices", func(ctx context.Context, _ *none) ([]api.Device, error) {
 		return s.Auth.Devices(ctx)
 	})
-	act(s, "DELETE /api/devices/{id}", "Revoke a device", func(ctx context.Context, in *idInput) error {
+	act(s, "DELETE /api/devices/{id}", "Revoke a device", func(ctx context.Context, in *ByID) error {
 		return s.Auth.Revoke(ctx, in.ID)
 	})
 	answer(s, "GET /api/audit", "List who did what, the newest first", func(ctx context.Context, in *auditInput) ([]api.AuditEntry, error) {

@@ -11,7 +11,7 @@ import (
 )
 
 type tabFileInput struct {
-	TabID
+	ByID
 	Path string `query:"path" doc:"Relative to the tab's folder"`
 }
 

@@ -17,7 +17,7 @@ type folderSetupInput struct {
 }
 
 type completionsInput struct {
-	TabID
+	ByID
 	Query string `query:"q"`
 }
 

@@ -11,12 +11,12 @@ import (
 )
 
 type continueInput struct {
-	TabID
+	ByID
 	Body api.Continuation
 }
 
 type onwardInput struct {
-	TabID
+	ByID
 	From int64 `query:"from" minimum:"0"`
 }
 
@@ -48,7 +48,7 @@ func (s *Server) historyRoutes() {
 
 func (s *Server) conversationRoutes() {
 	const path = " /api/history/conversations/{id}"
-	detail := func(ctx context.Context, in *TabID) (api.ArchivedDetail, error) {
+	detail := func(ctx context.Context, in *ByID) (api.ArchivedDetail, error) {
 		s.catchUp(in.ID)
 		return s.History.Detail(ctx, in.ID)
 	}
@@ -58,14 +58,14 @@ func (s *Server) conversationRoutes() {
 		return transcript.PageFrom(ctx, s.DB, in.ID, in.From)
 	})
 	serve[api.ArchivedTranscript](s, "GET"+path+"/json", "Export a conversation with all its items, in full", "application/json",
-		func(ctx context.Context, in *TabID) (http.HandlerFunc, error) {
+		func(ctx context.Context, in *ByID) (http.HandlerFunc, error) {
 			head, err := detail(ctx, in)
 			return func(w http.ResponseWriter, _ *http.Request) {
 				writeWithItems(w, "conversation", head, transcript.All(ctx, s.DB, in.ID, 0))
 			}, err
 		})
 	serve[string](s, "GET"+path+"/markdown", "Export a conversation for people to read", "text/markdown",
-		func(ctx context.Context, in *TabID) (http.HandlerFunc, error) {
+		func(ctx context.Context, in *ByID) (http.HandlerFunc, error) {
 			head, err := detail(ctx, in)
 			return func(w http.ResponseWriter, _ *http.Request) {
 				if s.History.WriteMarkdown(ctx, w, head) != nil {
@@ -76,7 +76,7 @@ func (s *Server) conversationRoutes() {
 	answer(s, "POST"+path+"/continue", "Carry on from a conversation in a tab", func(ctx context.Context, in *continueInput) (api.Tab, error) {
 		return s.History.Continue(ctx, s.Tabs, in.ID, in.Body)
 	})
-	act(s, "DELETE"+path, "Delete a conversation for good", func(ctx context.Context, in *TabID) error {
+	act(s, "DELETE"+path, "Delete a conversation for good", func(ctx context.Context, in *ByID) error {
 		return s.Tabs.Forget(in.ID, func() error { return s.History.Delete(ctx, in.ID) })
 	})
 }

@@ -12,7 +12,7 @@ import (
 )
 
 type pageInput struct {
-	TabID
+	ByID
 	Before int64 `query:"before" minimum:"0"`
 }
 
@@ -21,12 +21,12 @@ func (s *Server) itemRoutes() {
 		s.catchUp(in.ID)
 		return transcript.PageBefore(ctx, s.DB, in.ID, in.Before)
 	})
-	answer(s, "GET /api/conversations/{id}/items/{item}", "Read one item in full", func(ctx context.Context, in *ItemID) (transcript.Item, error) {
+	answer(s, "GET /api/conversations/{id}/items/{item}", "Read one item in full", func(ctx context.Context, in *ByItem) (transcript.Item, error) {
 		s.catchUp(in.ID)
 		return transcript.Find(ctx, s.DB, in.ID, in.Item)
 	})
 	serve[api.TabTranscript](s, "GET /api/tabs/{id}/transcript", "Read a tab with all its items, in full", "application/json",
-		func(ctx context.Context, in *TabID) (http.HandlerFunc, error) {
+		func(ctx context.Context, in *ByID) (http.HandlerFunc, error) {
 			s.catchUp(in.ID) // loading a tab can change it
 			tab, err := s.Tabs.Get(in.ID)
 			s.catchUp(in.ID)

@@ -9,24 +9,24 @@ import (
 	"reins/server/auth"
 )
 
-// ItemID is the input of a route on one item of a tab or a conversation.
-type ItemID struct {
-	TabID
+// ByItem is the input of a route on one item of a tab or a conversation.
+type ByItem struct {
+	ByID
 	Item string `path:"item"`
 }
 
 type messageInput struct {
-	TabID
+	ByID
 	Body api.Message
 }
 
 type editInput struct {
-	ItemID
+	ByItem
 	Body api.Edit
 }
 
 type answerInput struct {
-	ItemID
+	ByItem
 	Body api.Answer
 }
 
@@ -37,13 +37,13 @@ func (s *Server) messageRoutes() {
 	act(s, "PATCH /api/tabs/{id}/messages/{item}", "Edit a queued message", func(_ context.Context, in *editInput) error {
 		return s.Tabs.EditQueued(in.ID, in.Item, in.Body.Text)
 	})
-	act(s, "DELETE /api/tabs/{id}/messages/{item}", "Remove a queued message", func(_ context.Context, in *ItemID) error {
+	act(s, "DELETE /api/tabs/{id}/messages/{item}", "Remove a queued message", func(_ context.Context, in *ByItem) error {
 		return s.Tabs.RemoveQueued(in.ID, in.Item)
 	})
-	act(s, "POST /api/tabs/{id}/messages/{item}/retry", "Send a failed message again", func(_ context.Context, in *ItemID) error {
+	act(s, "POST /api/tabs/{id}/messages/{item}/retry", "Send a failed message again", func(_ context.Context, in *ByItem) error {
 		return s.Tabs.Retry(in.ID, in.Item)
 	})
-	answer(s, "GET /api/tabs/{id}/messages/{item}/outcome", "Wait for what comes of a message", func(ctx context.Context, in *ItemID) (api.TurnOutcome, error) {
+	answer(s, "GET /api/tabs/{id}/messages/{item}/outcome", "Wait for what comes of a message", func(ctx context.Context, in *ByItem) (api.TurnOutcome, error) {
 		return s.Tabs.Await(ctx, in.ID, in.Item)
 	})
 	act(s, "POST /api/tabs/{id}/answers/{item}", "Answer an approval, a plan or a question", s.answerRequest)

@@ -20,12 +20,12 @@ import (
 const projectPath, projectTopic = "/api/tabs/{id}/project/", "project"
 
 type projectInput[T any] struct {
-	TabID
+	ByID
 	Body T
 }
 
 type setupTextInput struct {
-	TabID
+	ByID
 	Path string `query:"path" required:"true"`
 }
 
@@ -51,13 +51,13 @@ func (s *Server) projectRoutes() {
 		return result, s.audited(ctx, err, "tested an MCP server", ref.Name)
 	})
 	answer(s, "GET "+projectPath+"text", "Open a guideline, skill, agent or command", func(_ context.Context, in *setupTextInput) (api.SetupText, error) {
-		setup, err := s.setupOf(in.TabID)
+		setup, err := s.setupOf(in.ByID)
 		if err != nil {
 			return api.SetupText{}, err
 		}
 		return project.OpenText(setup, in.Path)
 	})
-	answer(s, "POST "+projectPath+"guidelines/offer", "Take the offer to import that a folder's first Junie tab gets", func(_ context.Context, in *TabID) ([]api.Place, error) {
+	answer(s, "POST "+projectPath+"guidelines/offer", "Take the offer to import that a folder's first Junie tab gets", func(_ context.Context, in *ByID) ([]api.Place, error) {
 		tab, err := s.Tabs.Get(in.ID)
 		if err != nil {
 			return nil, err
@@ -90,7 +90,7 @@ func (s *Server) extensionRoutes() {
 	})
 }
 
-func (s *Server) setupOf(id TabID) (*config.Setup, error) {
+func (s *Server) setupOf(id ByID) (*config.Setup, error) {
 	tab, err := s.Tabs.Get(id.ID)
 	if err != nil {
 		return nil, err
@@ -107,7 +107,7 @@ func local[In, Out any](work func(*config.Setup, In) (Out, error)) projectHandle
 }
 
 func projectView[Out any](s *Server, path, summary string, list func(*config.Setup) Out) {
-	answer(s, "GET "+projectPath+path, summary, func(_ context.Context, in *TabID) (out Out, err error) {
+	answer(s, "GET "+projectPath+path, summary, func(_ context.Context, in *ByID) (out Out, err error) {
 		setup, err := s.setupOf(*in)
 		if err != nil {
 			return out, err
@@ -118,7 +118,7 @@ func projectView[Out any](s *Server, path, summary string, list func(*config.Set
 
 func projectAction[In, Out any](s *Server, path, summary string, handle projectHandler[In, Out]) {
 	answer(s, "POST "+projectPath+path, summary, func(ctx context.Context, in *projectInput[In]) (out Out, err error) {
-		setup, err := s.setupOf(in.TabID)
+		setup, err := s.setupOf(in.ByID)
 		if err != nil {
 			return out, err
 		}

@@ -9,7 +9,7 @@ import (
 
 // RewindPoint names the message that a tab goes back to just before.
 type RewindPoint struct {
-	TabID
+	ByID
 	Item string `path:"item"`
 }
 

@@ -8,8 +8,8 @@ import (
 	"reins/tabs"
 )
 
-// TabID is the input of a route below a tab. huma sees an embedded struct only if it is exported.
-type TabID struct {
+// ByID is the input of a route with an id in its path. huma sees an embedded struct only if it is exported.
+type ByID struct {
 	ID string `path:"id"`
 }
 
@@ -18,7 +18,7 @@ type tabListInput struct {
 }
 
 type tabChangeInput struct {
-	TabID
+	ByID
 	Body api.TabChange
 }
 
@@ -30,11 +30,11 @@ func (s *Server) tabRoutes() {
 	answer(s, "POST /api/tabs/adopt", "Open a tab on a past session", func(ctx context.Context, in *body[api.Adoption]) (api.Tab, error) {
 		return s.Tabs.Adopt(ctx, in.Body)
 	})
-	answer(s, "GET /api/tabs/{id}", "Read a tab", func(_ context.Context, in *TabID) (api.Tab, error) {
+	answer(s, "GET /api/tabs/{id}", "Read a tab", func(_ context.Context, in *ByID) (api.Tab, error) {
 		return s.Tabs.Get(in.ID)
 	})
 	answer(s, "PATCH /api/tabs/{id}", "Change a tab's title, agent or settings", s.changeTab)
-	answer(s, "POST /api/tabs/{id}/fork", "Open a tab on a copy of this one's session", func(ctx context.Context, in *TabID) (api.Tab, error) {
+	answer(s, "POST /api/tabs/{id}/fork", "Open a tab on a copy of this one's session", func(ctx context.Context, in *ByID) (api.Tab, error) {
 		return s.Tabs.Fork(ctx, in.ID)
 	})
 	for _, verb := range []struct {
@@ -49,7 +49,7 @@ func (s *Server) tabRoutes() {
 		{"measure", "Ask the agent for the account's balance", (*tabs.Manager).Measure},
 		{"seen", "Mark a tab as read", (*tabs.Manager).Seen},
 	} {
-		act(s, "POST /api/tabs/{id}/"+verb.name, verb.summary, func(_ context.Context, in *TabID) error { return verb.do(s.Tabs, in.ID) })
+		act(s, "POST /api/tabs/{id}/"+verb.name, verb.summary, func(_ context.Context, in *ByID) error { return verb.do(s.Tabs, in.ID) })
 	}
 }
 

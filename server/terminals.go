@@ -33,7 +33,7 @@ func (s *Server) terminalRoutes() {
 		})
 }
 
-func (s *Server) openShell(ctx context.Context, in *TabID) (api.TerminalID, error) {
+func (s *Server) openShell(ctx context.Context, in *ByID) (api.TerminalID, error) {
 	tab, err := s.Tabs.Get(in.ID)
 	if err != nil {
 		return api.TerminalID{}, err

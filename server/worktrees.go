@@ -11,7 +11,7 @@ type worktreeOfferInput struct {
 }
 
 type discardWorktreeInput struct {
-	TabID
+	ByID
 	Fingerprint string `query:"fingerprint" required:"true"`
 }
 
@@ -19,7 +19,7 @@ func (s *Server) worktreeRoutes() {
 	answer(s, "GET /api/folders/worktree", "Say how a worktree of a folder could be prepared", func(ctx context.Context, in *worktreeOfferInput) (api.WorktreeOffer, error) {
 		return s.Review.OfferWorktree(ctx, in.Dir)
 	})
-	answer(s, "GET /api/tabs/{id}/worktree", "Read a tab's worktree and its unmerged work", func(ctx context.Context, in *TabID) (api.WorktreeState, error) {
+	answer(s, "GET /api/tabs/{id}/worktree", "Read a tab's worktree and its unmerged work", func(ctx context.Context, in *ByID) (api.WorktreeState, error) {
 		return s.Review.Worktree(ctx, in.ID)
 	})
 	answer(s, "POST /api/tabs/{id}/worktree/merge", "Merge a tab's worktree into its base", func(ctx context.Context, in *tabBody[api.MergeRequest]) (api.MergeOutcome, error) {
