@@ -49,9 +49,10 @@ const common = {
 };
 
 await rm(dist, { recursive: true, force: true });
-const [scripts, styles] = await Promise.all([
+const [scripts, styles, early] = await Promise.all([
   esbuild.build({ ...common, entryPoints: ["src/main.tsx"], format: "esm", splitting: true, plugins: [adoptStyles] }),
   esbuild.build({ ...common, entryPoints: ["src/styles/base.css"] }),
+  esbuild.build({ ...common, entryPoints: ["src/early.ts"] }),
 ]);
 
 /**
@@ -79,6 +80,9 @@ const tags = [
   ...shared.map((name) => `<link rel="modulepreload" href="${name}" />`),
   // These do nothing until the page wants a tab.
   ...forTab.map((name) => `<link class="tab-script" href="${name}" />`),
+  ...Object.keys(early.metafile.outputs).map(
+    (path) => `<script async fetchpriority="high" src="${basename(path)}"></script>`,
+  ),
 ];
 const page = (await readFile(join(web, "index.html"), "utf8")).replace("<!-- bundles -->", tags.join("\n    "));
 await writeFile(join(dist, "index.html"), page);

@@ -97,7 +97,7 @@ func printFigures() {
 			continue
 		case *small:
 			verdict = "none: small inputs"
-		case figure > target.limit:
+		case figure >= target.limit:
 			verdict = "MISSED"
 		}
 		fmt.Fprintf(table, "| %s\t| %.4g %s\t| %g %s\t| %s\t|\n", target.name, figure, target.unit, target.limit, target.unit, verdict)

@@ -15,7 +15,7 @@ import (
 // Pages are capped in bytes as well as items. The last page is one screenful, since
 // the user waits for it; earlier ones load ahead of the scrolling.
 var (
-	lastPage    = pageLimit{items: 30, bytes: 20 << 10}
+	lastPage    = pageLimit{items: 24, bytes: 6 << 10}
 	earlierPage = pageLimit{items: 100, bytes: 96 << 10}
 )
 

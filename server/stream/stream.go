@@ -8,6 +8,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"log/slog"
+	"net"
 	"net/http"
 	"slices"
 	"time"
@@ -57,6 +58,11 @@ func (s *Stream) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	ctx, events := r.Context(), NewWriter(w)
 	heartbeat := time.NewTimer(Heartbeat)
 	defer heartbeat.Stop()
+	beats := heartbeat.C
+	// The socket cannot die unnoticed, and the tray's stream would wake an idle Reins for nothing.
+	if _, local := ctx.Value(http.LocalAddrContextKey).(*net.UnixAddr); local {
+		beats = nil
+	}
 	for first, beat := true, false; ; first = false {
 		tabsChanged, topicsChanged := s.tabs.Changed(), s.topics.Next()
 		var itemsChanged, detailChanged <-chan struct{}
@@ -82,7 +88,7 @@ func (s *Stream) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		case <-detailChanged:
 		case <-tabsChanged:
 		case <-topicsChanged:
-		case <-heartbeat.C:
+		case <-beats:
 			beat = true
 		case <-ctx.Done():
 			return

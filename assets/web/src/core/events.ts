@@ -62,11 +62,25 @@ export function enqueue(event: Event, followed?: Conversation) {
   pending.push([event, followed]);
 }
 
+/** Longer than the gap between two keys of someone typing. */
+const TYPING_MS = 200;
+let typing: number | undefined;
+
+/** While the user types, changes are drawn just after each key has shown, where they are least likely to delay the next. */
+export function giveWayToTyping() {
+  clearTimeout(typing);
+  typing = window.setTimeout(() => {
+    typing = undefined;
+    draw();
+  }, TYPING_MS);
+  requestAnimationFrame(() => setTimeout(flush));
+}
+
 /** Draws the first change of a frame at once, and all that pile up behind it together in the next. */
 export function draw() {
   // A hidden page gets no frames, and its title and badge must still follow.
   if (document.hidden) flush();
-  if (drawnThisFrame || !pending.length) return;
+  if (drawnThisFrame || typing || !pending.length) return;
   drawnThisFrame = true;
   flush();
   requestAnimationFrame(() => {

@@ -1,7 +1,7 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { createParser } from "eventsource-parser";
 import { hasStatus, request, switchConnection, token } from "./api";
-import { draw, enqueue, flush, forgetEpoch, subscription } from "./events";
+import { draw, enqueue, flush, forgetEpoch, giveWayToTyping, subscription } from "./events";
 import { route } from "./route";
 import { conversationOf, forgetSeen, rememberSeen } from "./tabs";
 
@@ -132,6 +132,7 @@ export function startStream() {
     }
   });
   document.addEventListener("visibilitychange", () => (document.hidden ? rememberSeen() : wake()));
+  addEventListener("input", giveWayToTyping);
   addEventListener("pagehide", rememberSeen);
   addEventListener("online", wake);
   addEventListener("offline", wake);

@@ -9,10 +9,10 @@ import { Banners } from "./Banners";
 import { installWorker } from "./install";
 import { redeeming } from "./pairing";
 import { SignIn } from "./SignIn";
+import { fetchTabScripts } from "./tabScripts";
 
 const TabScreen = lazy(() => {
-  // Asking for all of its scripts at once saves the round trip in which the browser would discover them.
-  for (const script of document.querySelectorAll<HTMLLinkElement>(".tab-script")) script.rel = "modulepreload";
+  fetchTabScripts();
   return import("../tab/TabScreen");
 });
 

@@ -1,1 +1,0 @@
-import{a,b}from"./chunk-BW7QL3PF.js";import"./chunk-TUMPZER2.js";import"./chunk-6KPHSEPQ.js";import"./chunk-UJFUPCR4.js";import"./chunk-ODDBIZFG.js";import"./chunk-R2EBWEGS.js";export{a as Asked,b as default};

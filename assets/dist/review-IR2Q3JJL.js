@@ -1,1 +1,0 @@
-import{k as a,l as b,m as c}from"./chunk-3HLZ2J2P.js";import"./chunk-6KPHSEPQ.js";import"./chunk-UJFUPCR4.js";import"./chunk-ODDBIZFG.js";import"./chunk-R2EBWEGS.js";export{c as EditSheet,b as importGuidelines,a as review};
