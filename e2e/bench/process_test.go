@@ -72,8 +72,9 @@ func measureIdle(b *testing.B) {
 	serving.Serve()
 	startWithTray(b, tray)
 
-	window := size(10*time.Second, 100*time.Millisecond)
-	time.Sleep(window / 3)
+	// Long enough to take in the collection that Go forces every two minutes.
+	window := size(130*time.Second, 100*time.Millisecond)
+	time.Sleep(size(3*time.Second, 0))
 	wakeups, ran := activity(tray)
 	time.Sleep(window)
 	wakeupsAfter, ranAfter := activity(tray)
