@@ -118,7 +118,7 @@ func (t *tab) changeModel(change api.TabChange) error {
 			return err
 		}
 		if m.Settings = changed(m.Settings, change); err == nil {
-			m.pinModel()
+			m.pinModel(m.offer)
 		}
 		return nil
 	})

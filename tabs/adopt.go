@@ -127,7 +127,7 @@ func (m *Manager) leaveSessionAlone(ctx context.Context, rec *record) string {
 	if err != nil {
 		slog.Warn("history will take a session for a tab's", "session", rec.SessionID, "cause", err)
 	}
-	if rec.SessionID, err = m.forkSession(ctx, (&machine{record: *rec}).target()); err != nil {
+	if rec.SessionID, err = m.forkSession(ctx, rec.target()); err != nil {
 		rec.Behind = true
 		return "This session looks open elsewhere, so a new one continues from its transcript."
 	}

@@ -68,9 +68,9 @@ func (m *machine) switchAgent(agent string) {
 }
 
 // pinModel keeps the agent's own name for the chosen model. An effort belongs to one model, so it pins the default too.
-func (m *machine) pinModel() {
-	if m.Model != "" || m.Effort != "" {
-		m.Model = cmp.Or(m.offer.Model, m.Model)
+func (r *record) pinModel(offer agents.Offer) {
+	if r.Model != "" || r.Effort != "" {
+		r.Model = cmp.Or(offer.Model, r.Model)
 	}
 }
 

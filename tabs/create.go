@@ -91,9 +91,8 @@ func (m *Manager) forkSession(ctx context.Context, from target) (string, error) 
 
 // tryModel refuses a model or an effort that the agent does not offer, before there is a tab.
 func (m *Manager) tryModel(ctx context.Context, rec *record) error {
-	trial := machine{record: *rec}
 	var offer atomic.Value
-	session, err := m.open(ctx, trial.target(), agents.Launch{Emit: func(event agents.Event) {
+	session, err := m.open(ctx, rec.target(), agents.Launch{Emit: func(event agents.Event) {
 		if latest, ok := event.(agents.Offer); ok {
 			offer.Store(latest)
 		}
@@ -107,9 +106,8 @@ func (m *Manager) tryModel(ctx context.Context, rec *record) error {
 	if err := session.Configure(ctx, rec.Settings); err != nil {
 		return refusedChoice(err)
 	}
-	trial.offer, _ = offer.Load().(agents.Offer)
-	trial.pinModel()
-	rec.Model = trial.Model
+	latest, _ := offer.Load().(agents.Offer)
+	rec.pinModel(latest)
 	return nil
 }
 

@@ -47,8 +47,8 @@ type delivery struct {
 	takesNotes bool // false for a slash command, which must come first in the prompt
 }
 
-func (m *machine) target() target {
-	return target{agent: m.Agent, dir: m.Dir, sessionID: m.SessionID, sessionCost: m.SessionCost, run: m.Run, settings: m.Settings}
+func (r record) target() target {
+	return target{agent: r.Agent, dir: r.Dir, sessionID: r.SessionID, sessionCost: r.SessionCost, run: r.Run, settings: r.Settings}
 }
 
 // begin starts a turn. The message is marked as running on disk first, so that no crash can send it twice.
