@@ -43,7 +43,7 @@ type turn struct {
 
 	ignoresCancel, reviewing, endsOnSteer atomic.Bool
 	lateSteer                             *request
-	answersTwice, silent                  bool
+	answersTwice, silent, steered         bool
 }
 
 func (s *session) newTurn(text string) *turn {
@@ -96,6 +96,7 @@ func (t *turn) play() {
 	for t.ctx.Err() == nil && t.failure == "" && t.rpcError == nil {
 		select {
 		case steps := <-t.steering:
+			t.steered = true
 			t.next(steps...)
 		default:
 		}
@@ -122,6 +123,13 @@ func (t *turn) wait(done <-chan struct{}, interrupted ...script.Step) bool {
 	case <-t.ctx.Done():
 	}
 	return false
+}
+
+// waitForSteering goes straight on if steering overtook the step, as it can at the start of a turn.
+func (t *turn) waitForSteering(script.Step) {
+	if !t.steered {
+		t.wait(nil)
+	}
 }
 
 func (t *turn) event(taskState string, event object) {

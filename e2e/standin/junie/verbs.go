@@ -37,7 +37,7 @@ func init() {
 		"wait-for":     (*turn).waitFor,
 		"pause":        func(t *turn, s script.Step) { t.wait(after(time.Duration(s.Int(0)) * time.Millisecond)) },
 		"hang":         func(t *turn, s script.Step) { t.wait(nil, s) },
-		"wait-steer":   func(t *turn, _ script.Step) { t.wait(nil) },
+		"wait-steer":   (*turn).waitForSteering,
 		"end-on-steer": func(t *turn, s script.Step) { t.endsOnSteer.Store(true); t.note(s); t.wait(nil) },
 
 		"fail":     func(t *turn, s script.Step) { t.fail("service", s.Text()) },
