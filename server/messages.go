@@ -9,12 +9,6 @@ import (
 	"reins/server/auth"
 )
 
-// ByItem is the input of a route on one item of a tab or a conversation.
-type ByItem struct {
-	ByID
-	Item string `path:"item"`
-}
-
 type messageInput struct {
 	ByID
 	Body api.Message

@@ -66,6 +66,17 @@ type none struct{}
 // body is the input of a route that takes only JSON, and the output of one that returns it.
 type body[T any] struct{ Body T }
 
+// ByID is the input of a route with an id in its path. huma sees an embedded struct only if it is exported.
+type ByID struct {
+	ID string `path:"id"`
+}
+
+// ByItem is the input of a route on one item of a tab or a conversation.
+type ByItem struct {
+	ByID
+	Item string `path:"item"`
+}
+
 // operation describes a route, given as "METHOD /path".
 func operation(route, summary string) huma.Operation {
 	method, path, _ := strings.Cut(route, " ")
@@ -101,6 +112,14 @@ func serve[Out, In any](s *Server, route, summary, mediaType string, handle func
 			write(w, r)
 		}}, problem(ctx, route, err)
 	})
+}
+
+// audited records an action if it succeeded, and returns its error.
+func (s *Server) audited(ctx context.Context, err error, action, detail string) error {
+	if err == nil {
+		s.Auth.Record(ctx, action, detail)
+	}
+	return err
 }
 
 func (s *Server) serveUnrouted(w http.ResponseWriter, r *http.Request) {

@@ -7,7 +7,6 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
 	"github.com/go-chi/chi/v5"
-	"github.com/go-chi/chi/v5/middleware"
 
 	"reins/agents"
 	"reins/agents/custom"
@@ -71,7 +70,7 @@ type Server struct {
 // that the API can be described with none of them running.
 func New(version string, services *Services) *Server {
 	s := &Server{Services: services, Router: chi.NewRouter(), page: static.New(assets.Page())}
-	s.Router.Use(middleware.Recoverer, securityHeaders)
+	s.Router.Use(logPanics, securityHeaders)
 	s.Router.NotFound(s.serveUnrouted)
 	s.api = humachi.New(s.Router, apiConfig(version))
 
@@ -105,20 +104,3 @@ func New(version string, services *Services) *Server {
 func (s *Server) OpenAPI() *huma.OpenAPI { return s.api.OpenAPI() }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.Router.ServeHTTP(w, r) }
-
-// contentPolicy lets the page load only its own files, so that nothing an agent writes can run or call out.
-const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' blob: data:; " +
-	"font-src 'self'; manifest-src 'self'; worker-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-
-func securityHeaders(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		header := w.Header()
-		header.Set("Content-Security-Policy", contentPolicy)
-		header.Set("X-Content-Type-Options", "nosniff")
-		header.Set("Referrer-Policy", "no-referrer")
-		header.Set("Cross-Origin-Resource-Policy", "same-origin")
-		header.Set("Cross-Origin-Opener-Policy", "same-origin")
-		header.Set("Cache-Control", "no-store")
-		next.ServeHTTP(w, r)
-	})
-}

@@ -8,11 +8,6 @@ import (
 	"reins/tabs"
 )
 
-// ByID is the input of a route with an id in its path. huma sees an embedded struct only if it is exported.
-type ByID struct {
-	ID string `path:"id"`
-}
-
 type tabListInput struct {
 	Closed bool `query:"closed"`
 }
@@ -72,12 +67,4 @@ func describeLevel(tab api.Tab) string {
 		level += " with Plan"
 	}
 	return fmt.Sprintf("%s at %s in %s", tab.Agent, level, tab.Dir)
-}
-
-// audited records an action if it succeeded, and returns its error.
-func (s *Server) audited(ctx context.Context, err error, action, detail string) error {
-	if err == nil {
-		s.Auth.Record(ctx, action, detail)
-	}
-	return err
 }
