@@ -63,16 +63,17 @@ func TestMemoryAndFileHandlesLevelOffUnderLoad(t *testing.T) {
 		memory, files = append(memory, now), append(files, openFiles(t, r))
 	}
 	t.Logf("after each round, MiB: %.0f\nopen files: %d", memory, files)
-	// The least of each half leaves out garbage not yet collected and connections not yet closed.
-	half := len(memory) / 2
-	require.Less(t, slices.Min(memory[half:]), slices.Max(memory[:half])*1.25)
-	require.LessOrEqual(t, slices.Min(files[half:]), slices.Max(files[:half]))
+	// The first quarter warms the caches, and a steady leak shows between the second and the last.
+	// The least of the last leaves out garbage not yet collected.
+	quarter := len(memory) / 4
+	require.Less(t, slices.Min(memory[3*quarter:]), slices.Max(memory[quarter:2*quarter])*scaled(1.25, 1.05))
+	// Pools of connections vary a little. A leak of one for each tab, turn or client is more than this.
+	slack := len(tabs) - 1
+	harness.Until(t, "the last round's connections have closed", func() bool { return openFiles(t, r) <= slices.Max(files[:2*quarter])+slack })
 
 	for _, tab := range tabs {
 		tab.Do("close")
 	}
-	// Connections may still be closing. A leak of one goroutine for each tab, turn or client is more than this.
-	slack := len(tabs) - 1
 	require.LessOrEqual(t, goroutinesAtDeath(r), goroutinesAtDeath(harness.Start(t))+slack)
 }
 
