@@ -34,7 +34,8 @@ func Write(backward iter.Seq2[transcript.Item, error]) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		entry := shorten(describe(item))
+		// A file that a tool printed must not be able to end the transcript and go on as the user.
+		entry := strings.ReplaceAll(shorten(describe(item)), "</transcript", `<\/transcript`)
 		if entry == "" {
 			continue
 		}
