@@ -118,6 +118,14 @@ func TestWatchPrintsEachChangeAsALineOfJSON(t *testing.T) {
 	require.True(t, strings.HasPrefix(tab.Show().Texts(transcript.Reply)[1]+" ", streamed), streamed)
 }
 
+func TestAnApprovalInTheTerminalHidesNothing(t *testing.T) {
+	t.Parallel()
+	tab := harness.Start(t).NewTab("junie")
+	tab.Send("run rm a\u200bb\u00a0c\u3164d\U000e0041 桌面")
+	tab.WaitItem(transcript.Approval, transcript.Pending)
+	require.Contains(t, tab.Do("show"), `pending]`+"\n"+`$ rm a\u200bb\u00a0c\u3164d\ue0041 桌面`)
+}
+
 func TestCommandLineManners(t *testing.T) {
 	t.Parallel()
 	r := harness.Start(t)

@@ -80,34 +80,25 @@ func table[T any](headings string, values []T, row func(T) []any) {
 
 // printable shows the characters that would steer a terminal, or reorder what it shows, as escapes.
 func printable(text string) string {
+	return escaped(strings.ReplaceAll(text, "\r\n", "\n"), func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) })
+}
+
+// exact also shows the characters that draw nothing or pass for a space, since a user approves what they see.
+func exact(text string) string {
+	const blankBraille = '\u2800'
+	return escaped(text, func(r rune) bool {
+		return !unicode.IsPrint(r) || unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector) || r == blankBraille
+	})
+}
+
+func escaped(text string, hidden func(rune) bool) string {
 	var safe strings.Builder
-	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+	for _, r := range text {
+		if r != '\n' && r != '\t' && hidden(r) {
 			fmt.Fprintf(&safe, `\u%04x`, r)
 		} else {
 			safe.WriteRune(r)
 		}
 	}
 	return safe.String()
-}
-
-// completeFrom completes a word from what a GET returns. Describe gives the word, a tab and a description.
-func completeFrom[T any](c *cli, path string, describe func(T) string) cobra.CompletionFunc {
-	return func(cmd *cobra.Command, _ []string, _ string) (words []string, _ cobra.ShellCompDirective) {
-		values, _ := api.Call[[]T](cmd.Context(), c.client, http.MethodGet, path, nil) // with no app there is nothing to offer
-		for _, value := range values {
-			words = append(words, printable(describe(value)))
-		}
-		return words, cobra.ShellCompDirectiveNoFileComp
-	}
-}
-
-// firstArgument applies a completion to the first argument only.
-func firstArgument(complete cobra.CompletionFunc) cobra.CompletionFunc {
-	return func(cmd *cobra.Command, args []string, word string) ([]string, cobra.ShellCompDirective) {
-		if len(args) > 0 {
-			return nil, cobra.ShellCompDirectiveNoFileComp
-		}
-		return complete(cmd, args, word)
-	}
 }

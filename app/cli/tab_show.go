@@ -29,12 +29,12 @@ func (c *cli) tabShowCommand() *cobra.Command {
 func describeItem(item transcript.Item) string {
 	lines := []string{fmt.Sprintf("\n[%s %s, %s]", item.Kind, item.ID, item.Status)}
 	if item.Command != "" {
-		lines = append(lines, "$ "+item.Command)
+		lines = append(lines, "$ "+exact(item.Command))
 	} else {
-		lines = append(lines, cmp.Or(item.Text, item.Title), item.Input)
+		lines = append(lines, cmp.Or(item.Text, exact(item.Title)), exact(item.Input))
 	}
 	for _, diff := range item.Diffs {
-		lines = append(lines, fmt.Sprintf("%s +%d -%d", diff.Path, diff.Added, diff.Removed))
+		lines = append(lines, fmt.Sprintf("%s +%d -%d", exact(diff.Path), diff.Added, diff.Removed))
 	}
 	for _, field := range item.Fields {
 		for _, option := range field.Options {
