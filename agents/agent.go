@@ -64,7 +64,9 @@ type Launch struct {
 	// SessionCost is the running total that the session last reported.
 	SessionCost float64
 	// Fork continues a copy of that session instead.
-	Fork     bool
+	Fork bool
+	// ForkAt is a cursor from an Outcome of that session. The copy ends there, or Open fails with ErrSessionGone.
+	ForkAt   string
 	Run      Run
 	Settings Settings
 	// Emit receives the session's events in order. It may block, which holds the agent back.

@@ -106,6 +106,8 @@ type Outcome struct {
 	Usage   transcript.Usage
 	// SessionCost is the agent's running total, for the next Launch.
 	SessionCost float64
+	// Cursor names the end of this turn, if the agent can later fork the session there.
+	Cursor string
 }
 
 // Failure is an error that the user can mend in one step.

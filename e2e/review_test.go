@@ -14,7 +14,6 @@ import (
 	"reins/internal/api"
 	"reins/internal/transcript"
 	"reins/internal/workspace/checkpoint"
-	"reins/internal/workspace/snapshot"
 )
 
 func runGit(t *testing.T, r *harness.Reins, args ...string) string {
@@ -29,72 +28,6 @@ func changesOf(t *testing.T, r *harness.Reins, tab *harness.Tab, scope api.Chang
 	review, err := api.Call[api.Review](t.Context(), r.API(), http.MethodGet, api.TabPath(tab.ID, "changes")+"?scope="+string(scope), nil)
 	require.NoError(t, err)
 	return review
-}
-
-func TestRewindTakesBackFilesAndConversation(t *testing.T) {
-	t.Parallel()
-	for agent, programs := range map[string][]string{"junie": nil, "copilot": {"copilot"}} {
-		t.Run(agent, func(t *testing.T) {
-			t.Parallel()
-			r := harness.Start(t, programs...)
-			tab := r.NewTab(agent, "--level", "full")
-			tab.Ask("Keep this.\nrun echo one > a.txt\nsay first")
-			tab.Ask("Forget this.\nrun echo two > a.txt; touch b.txt c.txt\nsay second", "--id", "second")
-			r.Write("c.txt", "mine")
-			r.Restart()
-
-			preview := r.Pipe("", "tab", "rewind", tab.ID, "second")
-			require.Equal(t, 1, preview.Code)
-			require.Regexp(t, `(?s)change +a.txt.*delete +b.txt.*left +c.txt`, preview.Stdout)
-			require.True(t, r.Exists("b.txt"))
-
-			require.Contains(t, tab.Do("rewind", "second", "--yes"), "c.txt")
-			require.Equal(t, []string{"one\n", "mine"}, []string{r.Read("a.txt"), r.Read("c.txt")})
-			require.False(t, r.Exists("b.txt"))
-			require.Len(t, tab.Show().Of(transcript.User), 1)
-			require.Empty(t, runGit(t, r, "stash", "list")+runGit(t, r, "diff", "--cached"))
-
-			tab.Do("undo")
-			require.Equal(t, "two\n", r.Read("a.txt"))
-			heard := tab.Ask("recall")
-			if programs != nil {
-				requests := r.Model.Requests()
-				heard = requests[len(requests)-1].Body
-			}
-			require.Contains(t, heard, "Keep this.")
-			require.NotContains(t, heard, "Forget this.")
-		})
-	}
-}
-
-func TestRewindLeavesAnotherTabsWorkInTheSameTurn(t *testing.T) {
-	t.Parallel()
-	r := harness.Start(t)
-	slow, quick := r.NewTab("junie", "--level", "full"), r.NewTab("junie", "--level", "full")
-	signal := filepath.Join(r.Home, "go")
-	slow.Send("write slow.txt x\nsay waiting\nwait-for "+signal, "--id", "slow")
-	harness.Until(t, "the turn has begun", func() bool { return r.Exists("slow.txt") })
-	quick.Ask("write quick.txt x")
-	require.Contains(t, r.Fail("tab", "rewind", slow.ID, "slow", "--yes"), "stop the running turn")
-	r.Write(signal, "")
-	slow.WaitIdle()
-
-	require.Equal(t, []string{"slow.txt"}, snapshot.Paths(changesOf(t, r, slow, api.LastTurn).Files))
-	require.Contains(t, slow.Do("rewind", "slow", "--yes"), "quick.txt: another tab changed it")
-	require.Equal(t, []bool{false, true}, []bool{r.Exists("slow.txt"), r.Exists("quick.txt")})
-}
-
-func TestRewindOutsideGitTakesOnlyTheConversation(t *testing.T) {
-	t.Parallel()
-	r := harness.Start(t)
-	require.NoError(t, os.RemoveAll(r.Path(".git")))
-	tab := r.NewTab("junie", "--level", "full")
-	tab.Ask("write a.txt x", "--id", "first")
-	result := r.Pipe("y\n", "tab", "rewind", tab.ID, "first")
-	require.Zero(t, result.Code, result.Stderr)
-	require.Contains(t, result.Stderr, "not in a git repository")
-	require.True(t, r.Exists("a.txt"))
-	require.Empty(t, tab.Show().Of(transcript.User))
 }
 
 func TestDiscardUnstagesAndLeavesWhatWasNotSeen(t *testing.T) {

@@ -89,7 +89,8 @@ func TestATabIsSearchableOnceItsItemsFinish(t *testing.T) {
 	require.Empty(t, w.found("beta"))
 	put(transcript.Item{ID: "2", Kind: transcript.Reply, Status: transcript.Done, Text: "beta"})
 	require.Len(t, w.found("beta"), 1)
-	require.NoError(t, live.RemoveFrom(2))
+	_, err = live.RemoveFrom(2)
+	require.NoError(t, err)
 	require.Empty(t, w.found("beta"), "it was taken back")
 }
 

@@ -49,7 +49,10 @@ func (s *Server) changeRoutes() {
 		done, err := s.Review.Discard(ctx, in.ID, in.Body)
 		return done, s.audited(ctx, err, "discarded changes", "in tab "+in.ID)
 	})
-	answer(s, "POST /api/tabs/{id}/changes/undo/{restoration}", "Undo a discard, or a rewind of files", func(ctx context.Context, in *undoInput) (checkpoint.Restored, error) {
+	answer(s, "GET /api/tabs/{id}/changes/undo", "List the discards and rewinds that can be undone", func(ctx context.Context, in *ByID) ([]checkpoint.Restoration, error) {
+		return s.Review.Undoable(ctx, in.ID)
+	})
+	answer(s, "POST /api/tabs/{id}/changes/undo/{restoration}", "Undo a discard or a rewind", func(ctx context.Context, in *undoInput) (checkpoint.Restored, error) {
 		return s.Review.Undo(ctx, in.ID, in.Restoration)
 	})
 	answer(s, "POST /api/tabs/{id}/changes/commit", "Commit some files", func(ctx context.Context, in *tabBody[api.CommitRequest]) (api.Published, error) {

@@ -181,20 +181,6 @@ func (m *Manager) Retry(id, item string) error {
 	return m.on(id, func(m *machine) error { return m.retry(item) })
 }
 
-// RewindPoint returns the message that Rewind would go back to, or why it would refuse.
-func (m *Manager) RewindPoint(id, item string) (message transcript.Item, err error) {
-	err = m.on(id, func(m *machine) error {
-		message, err = m.rewindPoint(item)
-		return err
-	})
-	return message, err
-}
-
-// Rewind takes the conversation back to just before one of the user's messages. It leaves files alone.
-func (m *Manager) Rewind(id, item string) error {
-	return m.durably(id, func(m *machine) error { return m.rewind(item) })
-}
-
 // Notice adds a line from Reins to a tab's transcript.
 func (m *Manager) Notice(id, text string) error {
 	return m.on(id, func(m *machine) error { m.notice(text); return nil })

@@ -8,7 +8,6 @@ import (
 	"reins/agents"
 	"reins/internal/api"
 	"reins/internal/fault"
-	"reins/internal/transcript"
 )
 
 // changed returns the settings with a change applied. Another model has its own efforts.
@@ -79,31 +78,4 @@ func (m *machine) close() {
 	m.world.release()
 	m.Closed, m.Unread = true, false
 	m.touch()
-}
-
-// rewindPoint returns a message that the conversation could be taken back to now.
-func (m *machine) rewindPoint(id string) (transcript.Item, error) {
-	if m.turn != nil {
-		return transcript.Item{}, fault.Conflict("stop the running turn before you rewind")
-	}
-	message, found, err := m.journal.Get(id)
-	if err == nil && (!found || message.Kind != transcript.User || message.Status.Open()) {
-		err = fault.Invalid("a tab rewinds to one of the messages that you sent, and %q is not one", id)
-	}
-	return message, err
-}
-
-// rewind takes the conversation back to just before one of the user's messages.
-func (m *machine) rewind(id string) error {
-	message, err := m.rewindPoint(id)
-	if err != nil {
-		return err
-	}
-	if err := m.journal.RemoveFrom(message.Seq); err != nil {
-		return err
-	}
-	m.dropSession()
-	m.Failed, m.CutShort, m.fold = false, false, fold{}
-	m.touch()
-	return nil
 }

@@ -181,7 +181,7 @@ func (m *Manager) open(ctx context.Context, want target, launch agents.Launch) (
 		return nil, err
 	}
 	launch.Dir, launch.Run, launch.Settings = want.dir, want.run, want.settings
-	launch.SessionID, launch.SessionCost = want.sessionID, want.sessionCost
+	launch.SessionID, launch.ForkAt, launch.SessionCost = want.sessionID, want.forkAt, want.sessionCost
 	return m.catalog.Open(ctx, agent, launch)
 }
 

@@ -57,8 +57,8 @@ func (m *machine) observe(event agents.Event) {
 func (m *machine) note(event agents.Event) {
 	switch event := event.(type) {
 	case agents.Identified:
-		if m.liveSession = event.SessionID; m.turn != nil && m.turn.delivered {
-			m.SessionID = event.SessionID
+		if m.liveSession = event.SessionID; m.ForkAt != "" || m.turn != nil && m.turn.delivered {
+			m.SessionID, m.ForkAt = event.SessionID, ""
 		}
 	case agents.Titled:
 		if title := titleOf(event.Title); title != "" && !m.Named {
@@ -92,6 +92,7 @@ func (m *machine) addText(chunk agents.Chunk) {
 		}
 	}
 	if m.turn == nil {
+		m.End = nil // the agent has gone on by itself
 		m.endText()
 	}
 }

@@ -17,19 +17,28 @@ import (
 // record is what a tab keeps on disk beside its items.
 type record struct {
 	api.Tab
-	// SessionID is set once the session has had a prompt: most agents cannot load one before that.
-	SessionID   string  `json:"sessionId,omitempty"`
-	SessionCost float64 `json:"sessionCost,omitempty"`
-	// Behind is set while the agent has not seen the transcript.
-	Behind bool `json:"behind,omitempty"`
+	thread
 	// Named is set once the title is one that the agent must not replace.
 	Named bool `json:"named,omitempty"`
-	// CutShort is set if the latest turn was stopped.
-	CutShort bool `json:"cutShort,omitempty"`
 	// CompactAt is the user's mark: 0 for the default, or neverCompact.
 	CompactAt int64            `json:"compactAt,omitempty"`
 	CreatedAt int64            `json:"createdAt"`
 	Usage     transcript.Usage `json:"usage,omitzero"`
+}
+
+// thread is how much of the conversation the agent holds, and where.
+type thread struct {
+	// SessionID is set once the session has had a prompt: most agents cannot load one before that.
+	SessionID   string  `json:"sessionId,omitempty"`
+	SessionCost float64 `json:"sessionCost,omitempty"`
+	// ForkAt is set after a rewind, until the agent has made its copy of the session up to this cursor.
+	ForkAt string `json:"forkAt,omitempty"`
+	// End is the end of the conversation, if the agent can come back to it.
+	End *transcript.Bookmark `json:"end,omitempty"`
+	// Behind is set while the agent has not seen the transcript.
+	Behind bool `json:"behind,omitempty"`
+	// CutShort is set if the latest turn was stopped.
+	CutShort bool `json:"cutShort,omitempty"`
 }
 
 // journal is the transcript, as the machine uses it.
@@ -39,7 +48,9 @@ type journal interface {
 	PutDurably(transcript.Item) (transcript.Item, error)
 	Append(id, text string)
 	Remove(transcript.Item) error
-	RemoveFrom(seq int64) error
+	RemoveFrom(seq int64) (rev int64, err error)
+	BringBack(rev int64) error
+	LastSent() (seq int64, err error)
 	Spend(transcript.Spending)
 }
 
@@ -127,8 +138,8 @@ func (m *machine) detail() api.TabDetail {
 func (m *machine) dropSession() {
 	m.world.release()
 	m.Named = m.Named || m.SessionID != "" && m.Title != "" // the next session would name it after one message
-	m.SessionID, m.liveSession, m.Behind = "", "", true
-	m.Context, m.SessionCost, m.steps = agents.Context{}, 0, nil
+	m.thread, m.liveSession = thread{Behind: true, CutShort: m.CutShort}, ""
+	m.Context, m.steps = agents.Context{}, nil
 }
 
 func (m *machine) notice(text string) {

@@ -61,8 +61,10 @@ func (n *notebook) Remove(item transcript.Item) error {
 	return err
 }
 
-func (*notebook) RemoveFrom(int64) error    { return nil }
-func (*notebook) Spend(transcript.Spending) {}
+func (*notebook) RemoveFrom(int64) (int64, error) { return 0, nil }
+func (*notebook) BringBack(int64) error           { return nil }
+func (*notebook) LastSent() (int64, error)        { return 0, nil }
+func (*notebook) Spend(transcript.Spending)       {}
 
 func (n *notebook) open() []transcript.Item {
 	open := slices.DeleteFunc(slices.Collect(maps.Values(n.items)), func(item transcript.Item) bool { return !item.Status.Open() })

@@ -32,10 +32,11 @@ type turn struct {
 
 // target is the session that a tab wants, and its settings.
 type target struct {
-	agent, dir, sessionID string
-	sessionCost           float64
-	run                   agents.Run
-	settings              agents.Settings
+	agent, dir        string
+	sessionID, forkAt string
+	sessionCost       float64
+	run               agents.Run
+	settings          agents.Settings
 }
 
 // delivery is a prompt on its way to the agent.
@@ -48,14 +49,14 @@ type delivery struct {
 }
 
 func (r record) target() target {
-	return target{agent: r.Agent, dir: r.Dir, sessionID: r.SessionID, sessionCost: r.SessionCost, run: r.Run, settings: r.Settings}
+	return target{agent: r.Agent, dir: r.Dir, sessionID: r.SessionID, forkAt: r.ForkAt, sessionCost: r.SessionCost, run: r.Run, settings: r.Settings}
 }
 
 // begin starts a turn. The message is marked as running on disk first, so that no crash can send it twice.
 func (m *machine) begin(message transcript.Item) (transcript.Item, error) {
 	m.endText()
 	m.followRun()
-	message.Status, message.Seq, message.Message = transcript.Running, 0, ""
+	message.Status, message.Seq, message.Message, message.Bookmark = transcript.Running, 0, "", m.End
 	message, err := m.journal.PutDurably(message)
 	if err != nil {
 		return message, err
@@ -77,7 +78,7 @@ func (m *machine) delivering(prepared agents.Settings) (delivery, bool) {
 		return delivery{}, false
 	}
 	t.applied, t.delivered = prepared, true
-	m.SessionID = cmp.Or(m.liveSession, m.SessionID)
+	m.SessionID, m.End = cmp.Or(m.liveSession, m.SessionID), nil
 	d := delivery{message: t.messages[0], compact: t.compacting}
 	if !t.compacting && !m.isCommand(d.message.Text) {
 		d.takesNotes, d.handOver, d.afterStop = true, m.Behind, m.CutShort
@@ -104,6 +105,9 @@ func (m *machine) turnEnded(outcome agents.Outcome, err error) {
 	if (err != nil || t.stopping) && !t.worked {
 		// The agent may never have read the prompt, so the next one carries the same.
 		m.Behind, m.CutShort = m.Behind || t.handedOver, m.CutShort || t.toldOfStop
+	}
+	if outcome.Cursor != "" && !m.Behind {
+		m.End = &transcript.Bookmark{Agent: m.Agent, Session: m.SessionID, Cursor: outcome.Cursor}
 	}
 	if t.stopping {
 		outcome.Stopped, err = true, t.stopCause

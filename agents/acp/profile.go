@@ -81,7 +81,7 @@ func (p *Profile) start(launch agents.Launch, handlers Handlers) (*Conn, error) 
 func (p *Profile) greet(ctx context.Context, conn *Conn) (gjson.Result, error) {
 	capabilities := Object{
 		"fs": Object{"readTextFile": false, "writeTextFile": false}, "terminal": false,
-		"elicitation": Object{"form": Object{}}, "session": Object{"compaction": Object{}},
+		"elicitation": Object{"form": Object{}}, "session": Object{"compaction": Object{}, "cursors": Object{}},
 	}
 	maps.Copy(capabilities, p.Capabilities)
 	greeting, err := conn.Call(ctx, "initialize", Object{

@@ -104,24 +104,42 @@ func (s *Session) attach(ctx context.Context) error {
 	if id == "" {
 		return s.enter(ctx, "session/new", "")
 	}
-	if s.Launch.Fork {
-		if !s.Can("sessionCapabilities.fork") {
-			return fmt.Errorf("%s cannot fork a session", s.profile.About.Name)
-		}
-		forked, err := s.Conn.Call(ctx, "session/fork", s.sessionParams(id))
-		if err != nil {
+	forking := s.Launch.Fork || s.Launch.ForkAt != ""
+	if forking {
+		var err error
+		if id, err = s.fork(ctx, id); err != nil {
 			return err
 		}
-		id = forked.Get("sessionId").Str
 	}
 	method := "session/load"
-	if s.Can("sessionCapabilities.resume") && !s.replay && !s.Launch.Fork {
+	if s.Can("sessionCapabilities.resume") && !s.replay && !forking {
 		method = "session/resume" // it does not play the conversation back
 	} else if !s.Can("loadSession") {
 		return agents.ErrSessionGone
 	}
-	err := s.enter(ctx, method, id)
-	// Most agents answer an unknown id with a bare internal error.
+	return goneIfRefused(s.enter(ctx, method, id))
+}
+
+func (s *Session) fork(ctx context.Context, id string) (string, error) {
+	params, at := s.sessionParams(id), s.Launch.ForkAt
+	if !s.Can("sessionCapabilities.fork") {
+		if at != "" {
+			return "", agents.ErrSessionGone
+		}
+		return "", fmt.Errorf("%s cannot fork a session", s.profile.About.Name)
+	}
+	if at != "" {
+		params["cursorId"] = at
+	}
+	forked, err := s.Conn.Call(ctx, "session/fork", params)
+	if at != "" {
+		err = goneIfRefused(err)
+	}
+	return forked.Get("sessionId").Str, err
+}
+
+// goneIfRefused reads any refusal as a lost session: most agents answer an unknown id with a bare internal error.
+func goneIfRefused(err error) error {
 	if refusal, ok := errors.AsType[*Error](err); ok && refusal.Code != authRequired {
 		return fmt.Errorf("%w: %s", agents.ErrSessionGone, refusal.Error())
 	}

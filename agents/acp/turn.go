@@ -26,6 +26,21 @@ type turn struct {
 	// idle is set if the agent has begun a turn of its own, and closes when it says that it is over.
 	idle     chan struct{}
 	markIdle func()
+	// cursor is a place to fork at, announced after all of the turn's content. One that comes
+	// before any content, while answered is unset, is the place before the prompt.
+	cursor   string
+	answered bool
+}
+
+func (t *turn) followCursor(kind string, update gjson.Result) {
+	switch kind {
+	case "agent_message_chunk", "agent_thought_chunk", "tool_call", "compaction_update":
+		t.cursor, t.answered = "", true
+	case "cursor_update":
+		if t.answered && update.Get("capabilities.fork").IsObject() {
+			t.cursor = update.Get("cursorId").Str
+		}
+	}
 }
 
 // costMeter turns an agent's running total into the cost of each turn.
@@ -73,9 +88,11 @@ func (s *Session) Turn(ctx context.Context, prompt agents.Prompt) (agents.Outcom
 		Input: usage.Get("inputTokens").Int(), Output: usage.Get("outputTokens").Int(),
 		CacheRead: usage.Get("cachedReadTokens").Int(), CacheWrite: usage.Get("cachedWriteTokens").Int(),
 	}}
-	if err == nil && !outcome.Stopped {
-		s.locked(func() { err = stopError(reply.Get("stopReason").Str, t.declined) })
-	}
+	s.locked(func() {
+		if outcome.Cursor = t.cursor; err == nil && !outcome.Stopped {
+			err = stopError(reply.Get("stopReason").Str, t.declined)
+		}
+	})
 	return outcome, err
 }
 

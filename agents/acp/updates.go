@@ -19,7 +19,12 @@ func (s *Session) notified(method string, params gjson.Result) {
 		}
 		// Before the first prompt, content is the playback of an earlier conversation.
 		var live bool
-		if s.locked(func() { live = s.prompted || s.replay }); live && !s.dialect.Update(update, parent) {
+		s.locked(func() {
+			if live = s.prompted || s.replay; s.turn != nil && parent == "" {
+				s.turn.followCursor(kind, update)
+			}
+		})
+		if live && !s.dialect.Update(update, parent) {
 			s.takeContent(kind, update, parent)
 		}
 	case "$/cancel_request":

@@ -34,15 +34,15 @@ func (c *cli) tabRewindCommand() *cobra.Command {
 }
 
 func (c *cli) tabUndoCommand() *cobra.Command {
-	return jsonFlag(c.onTab("undo TAB", "Bring back the files that the last rewind or discard replaced", func(cmd *cobra.Command, args []string) error {
-		review, err := api.Call[api.Review](cmd.Context(), c.client, http.MethodGet, api.TabPath(args[0], "changes"), nil)
+	return jsonFlag(c.onTab("undo TAB", "Bring back what the last rewind or discard replaced", func(cmd *cobra.Command, args []string) error {
+		undoable, err := api.Call[[]checkpoint.Restoration](cmd.Context(), c.client, http.MethodGet, api.TabPath(args[0], "changes", "undo"), nil)
 		if err != nil {
 			return err
 		}
-		if len(review.Undoable) == 0 {
+		if len(undoable) == 0 {
 			return errors.New("this tab has no rewind or discard to undo")
 		}
-		return c.restore(cmd, args[0], api.TabPath(args[0], "changes", "undo", strconv.FormatInt(review.Undoable[0].ID, 10)), nil)
+		return c.restore(cmd, args[0], api.TabPath(args[0], "changes", "undo", strconv.FormatInt(undoable[0].ID, 10)), nil)
 	}))
 }
 
@@ -58,8 +58,11 @@ func (c *cli) restore(cmd *cobra.Command, tab, path string, request any) error {
 		for _, line := range describeLeft(done.Left) {
 			say("%s", line)
 		}
+		if done.Note != "" {
+			say("%s", done.Note)
+		}
 		if done.Undo != 0 {
-			say("`reins tab undo %s` brings these files back.", tab)
+			say("`reins tab undo %s` undoes this.", tab)
 		}
 	})
 }

@@ -91,6 +91,8 @@ test("a rewind shows what it will change, and leaves the user's work", async ({ 
   expect([read(reins, "src/cart.ts"), read(reins, "src/[id].tsx")]).toEqual([cart, "edited by hand\n"]);
   await button(phone, "Undo").tap();
   await expect.poll(() => read(reins, "src/cart.ts")).toContain("item.count");
+  await expect(items(phone, "user")).toHaveCount(1);
+  await expect(phone.locator("#message")).toHaveValue("");
 });
 
 test("files are browsed, shown as text or image, and attached", async ({ reins, phone }) => {

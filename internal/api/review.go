@@ -18,11 +18,10 @@ const (
 // Review is what the Changes screen shows.
 type Review struct {
 	checkpoint.Comparison
-	Branch       git.Branch               `json:"branch"`
-	Remote       string                   `json:"remote,omitempty" doc:"Where the branch would be pushed"`
-	PullRequests bool                     `json:"pullRequests,omitempty" doc:"Whether gh is installed"`
-	Undoable     []checkpoint.Restoration `json:"undoable,omitempty"`
-	Worktree     *worktree.Worktree       `json:"worktree,omitempty"`
+	Branch       git.Branch         `json:"branch"`
+	Remote       string             `json:"remote,omitempty" doc:"Where the branch would be pushed"`
+	PullRequests bool               `json:"pullRequests,omitempty" doc:"Whether gh is installed"`
+	Worktree     *worktree.Worktree `json:"worktree,omitempty"`
 }
 
 // DiscardRequest takes files back from how they are in To to how they are in From.

@@ -78,6 +78,7 @@ type Item struct {
 	Parent string `json:"parent,omitempty" doc:"The id of the child agent's card that this item belongs under"`
 
 	Attachments []Attachment `json:"attachments,omitempty"`
+	Bookmark    *Bookmark    `json:"bookmark,omitempty" doc:"On a user's message: where the agent itself can go back to just before it"`
 
 	Title    string           `json:"title,omitempty"`
 	Action   Action           `json:"action,omitempty"`
@@ -117,6 +118,13 @@ type Attachment struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
 	Type string `json:"type"`
+}
+
+// Bookmark is a place in an agent's session from which a copy of it can go on.
+type Bookmark struct {
+	Agent   string `json:"agent"`
+	Session string `json:"session"`
+	Cursor  string `json:"cursor"`
 }
 
 // Field is one part of a question. With no options it takes free text.

@@ -127,24 +127,6 @@ func (l *Live) Remove(item Item) error {
 	return err
 }
 
-// RemoveFrom takes back every item from a position on, except open ones.
-func (l *Live) RemoveFrom(seq int64) error {
-	if err := l.Flush(); err != nil {
-		return err
-	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if err := l.db.Exec(context.Background(), `UPDATE items
-		SET status = 'removed', rev = ?, preview = json_set(preview, '$.status', 'removed'), whole = json_set(whole, '$.status', 'removed')
-		WHERE conversation = ? AND seq >= ? AND status NOT IN ('pending', 'running')`, l.rev+1, l.head.ID, seq); err != nil {
-		return err
-	}
-	l.rev++
-	l.released = l.rev
-	l.changed.Notify()
-	return nil
-}
-
 // SetHead replaces the conversation's own fields.
 func (l *Live) SetHead(head Conversation) {
 	l.mu.Lock()

@@ -116,7 +116,12 @@ func (w *world) actions() map[string]func(*rapid.T) {
 		},
 		"rewind": func(t *rapid.T) {
 			from := w.pick(t, false).Seq
-			require.NoError(t, w.live.RemoveFrom(from))
+			// A removal that is undone leaves no trace.
+			rev, err := w.live.RemoveFrom(1)
+			require.NoError(t, err)
+			require.NoError(t, w.live.BringBack(rev))
+			_, err = w.live.RemoveFrom(from)
+			require.NoError(t, err)
 			maps.DeleteFunc(w.truth, func(_ string, item transcript.Item) bool { return item.Seq >= from && !item.Status.Open() })
 		},
 		"save":      func(t *rapid.T) { require.NoError(t, w.live.Flush()) },

@@ -36,11 +36,8 @@ func (s *Service) Changes(ctx context.Context, tab string, scope api.ChangeScope
 		review.Worktree = &own
 	}
 	if now.Branch.Name != "" && now.Branch.Head != "" {
-		if review.Remote, err = publish.Remote(ctx, folder, now.Branch.Name); err != nil {
-			return review, err
-		}
+		review.Remote, err = publish.Remote(ctx, folder, now.Branch.Name)
 	}
-	review.Undoable, err = s.checkpoints.Undoable(ctx, tab)
 	return review, err
 }
 
@@ -75,17 +72,6 @@ func requireBase(ctx context.Context, folder git.Folder, tree string) error {
 		return fault.Conflict("there has been a commit since you looked: look at the changes again")
 	}
 	return nil
-}
-
-// Undo brings back what a discard or a rewind replaced.
-func (s *Service) Undo(ctx context.Context, tab string, id int64) (checkpoint.Restored, error) {
-	ctx, cancel := publish.Steady(ctx)
-	defer cancel()
-	folder, err := s.Folder(ctx, tab)
-	if err != nil {
-		return checkpoint.Restored{}, err
-	}
-	return s.checkpoints.Undo(ctx, tab, folder, id)
 }
 
 // only returns the paths that are among the changes.

@@ -32,6 +32,8 @@ type Parts struct {
 type Service struct {
 	Parts
 	checkpoints *checkpoint.Store
+	// rewinding lets one rewind or undo run at a time, so that a repeated request finds the first one done.
+	rewinding sync.Mutex
 	// setups maps a worktree's folder to its running set-up.
 	setups sync.Map
 }

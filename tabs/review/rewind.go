@@ -2,6 +2,7 @@ package review
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -16,6 +17,7 @@ import (
 // rewind is a rewind that has been worked out. Its folder is empty outside git.
 type rewind struct {
 	checkpoint.Comparison
+	dir     string
 	folder  git.Folder
 	message transcript.Item
 }
@@ -30,8 +32,13 @@ func (s *Service) planRewind(ctx context.Context, id, item string) (plan rewind,
 	if plan.message, err = s.Tabs.RewindPoint(id, item); err != nil {
 		return plan, err
 	}
+	tab, err := s.Tabs.Get(id)
+	if err != nil {
+		return plan, err
+	}
+	plan.dir = tab.Dir
 	var outsideGit error
-	if plan.folder, outsideGit = s.Folder(ctx, id); outsideGit != nil {
+	if plan.folder, outsideGit = git.Open(ctx, tab.Dir); outsideGit != nil {
 		plan.Comparison = checkpoint.Nothing("Only the conversation goes back: " + outsideGit.Error())
 	} else {
 		plan.Comparison, err = s.checkpoints.PlanRewind(ctx, id, plan.folder, plan.message)
@@ -43,6 +50,8 @@ func (s *Service) planRewind(ctx context.Context, id, item string) (plan rewind,
 func (s *Service) Rewind(ctx context.Context, tab, item string, request api.RewindRequest) (checkpoint.Restored, error) {
 	ctx, cancel := publish.Steady(ctx)
 	defer cancel()
+	s.rewinding.Lock()
+	defer s.rewinding.Unlock()
 	done := checkpoint.Restored{Paths: []string{}}
 	plan, err := s.planRewind(ctx, tab, item)
 	if err != nil {
@@ -54,7 +63,8 @@ func (s *Service) Rewind(ctx context.Context, tab, item string, request api.Rewi
 			return done, fault.Conflict("the rewind stopped before the conversation was touched; Changes can undo what it did to files: %w", err)
 		}
 	}
-	if err := s.Tabs.Rewind(tab, item); err != nil {
+	cut, err := s.Tabs.Rewind(tab, item)
+	if err != nil {
 		if done.Undo != 0 {
 			_, undoErr := s.checkpoints.Undo(ctx, tab, plan.folder, done.Undo)
 			err = errors.Join(err, undoErr)
@@ -63,5 +73,9 @@ func (s *Service) Rewind(ctx context.Context, tab, item string, request api.Rewi
 	}
 	done.Left = append(plan.Left, done.Left...)
 	notice := fmt.Sprintf("Rewound to here. Files taken back: %d. Left alone: %d.", len(done.Paths), len(done.Left))
-	return done, errors.Join(s.checkpoints.Rewound(ctx, tab, plan.message), s.Tabs.Notice(tab, notice))
+	encoded, err := json.Marshal(cut)
+	if err == nil {
+		done.Undo, err = s.checkpoints.Rewound(ctx, tab, plan.dir, plan.message, done.Undo, encoded)
+	}
+	return done, errors.Join(err, s.Tabs.Notice(tab, notice))
 }

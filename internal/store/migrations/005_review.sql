@@ -14,7 +14,9 @@ CREATE TABLE checkpoints (
     -- Why there is no checkpoint, if there is none.
     problem TEXT NOT NULL,
     -- JSON: the paths that before does not cover.
-    omitted TEXT NOT NULL
+    omitted TEXT NOT NULL,
+    -- The restoration that rewound the turn, or 0 while it stands.
+    rewound INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 CREATE INDEX checkpoints_by_tab ON checkpoints (tab);
 CREATE INDEX checkpoints_by_age ON checkpoints (began);
@@ -28,5 +30,7 @@ CREATE TABLE restorations (
     cause   TEXT NOT NULL,
     saved   TEXT NOT NULL,
     written TEXT NOT NULL,
-    paths   TEXT NOT NULL
+    paths   TEXT NOT NULL,
+    -- JSON: what a rewind took from the conversation, until that is back.
+    cut     TEXT NOT NULL DEFAULT ''
 ) STRICT;

@@ -188,14 +188,3 @@ func (s *Store) authorsSince(ctx context.Context, folder git.Folder, turns []tur
 	}
 	return all, nil
 }
-
-// Rewound drops the checkpoints of the turns that a rewind to a message has undone.
-func (s *Store) Rewound(ctx context.Context, tab string, message transcript.Item) error {
-	turns, err := s.turns(ctx, "tab = ? ORDER BY id", tab)
-	// A turn on a later message may have begun since the rewind.
-	turns = slices.DeleteFunc(turns, s.isRunning)
-	if turns = turns[firstUndone(turns, message):]; err != nil || len(turns) == 0 {
-		return err
-	}
-	return s.drop(ctx, "checkpoints WHERE tab = ? AND id BETWEEN ? AND ?", tab, turns[0].id, turns[len(turns)-1].id)
-}

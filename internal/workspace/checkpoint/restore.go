@@ -32,6 +32,8 @@ type Restoration struct {
 	At    int64    `json:"at"`
 	Cause Cause    `json:"cause" enum:"discard,rewind"`
 	Paths []string `json:"paths" nullable:"false"`
+	// Cut is what Rewound was given, until the conversation is back.
+	Cut []byte `json:"-"`
 
 	// saved is the tree that was replaced, and written the one that the files came from.
 	saved, written string
@@ -42,6 +44,7 @@ type Restored struct {
 	Paths []string   `json:"paths" nullable:"false"`
 	Left  []LeftFile `json:"left,omitempty"`
 	Undo  int64      `json:"undo,omitempty" doc:"The restoration that undoes this"`
+	Note  string     `json:"note,omitempty" doc:"What became of the conversation, when a rewind is undone"`
 }
 
 // Restore takes files from how they are in the tree seen to how they are in the tree target.
@@ -119,24 +122,32 @@ func (s *Store) Undoable(ctx context.Context, tab string) ([]Restoration, error)
 func (s *Store) restorations(ctx context.Context, where string, args ...any) ([]Restoration, error) {
 	return store.Query(ctx, s.db, func(rows *sql.Rows) (r Restoration, err error) {
 		var paths []byte
-		err = rows.Scan(&r.ID, &r.At, &r.Cause, &r.saved, &r.written, &paths)
+		err = rows.Scan(&r.ID, &r.At, &r.Cause, &r.saved, &r.written, &paths, &r.Cut)
 		return r, errors.Join(err, json.Unmarshal(paths, &r.Paths))
-	}, "SELECT id, at, cause, saved, written, paths FROM restorations WHERE "+where, args...)
+	}, "SELECT id, at, cause, saved, written, paths, cut FROM restorations WHERE "+where, args...)
 }
 
-// Undo brings back what a restoration replaced. It stays on offer while any of its
-// files has to be left, since it holds their only copy.
-func (s *Store) Undo(ctx context.Context, tab string, folder git.Folder, id int64) (Restored, error) {
+// Restoration returns one that can still be undone.
+func (s *Store) Restoration(ctx context.Context, tab string, id int64) (Restoration, error) {
 	found, err := s.restorations(ctx, "tab = ? AND id = ?", tab, id)
 	if err != nil {
-		return Restored{}, err
+		return Restoration{}, err
 	}
 	if len(found) == 0 {
-		return Restored{}, fault.NotFound("this has been undone already, or is too old to undo")
+		return Restoration{}, fault.NotFound("this has been undone already, or is too old to undo")
 	}
-	r := found[0]
-	done, err := s.restore(ctx, folder, r.written, r.saved, r.Paths, func(string, []string) error { return nil })
-	if err != nil || len(done.Left) > 0 {
+	return found[0], nil
+}
+
+// Undo brings back the files that a restoration replaced. It stays on offer while any of
+// them has to be left, since it holds their only copy, and until its conversation is back.
+func (s *Store) Undo(ctx context.Context, tab string, folder git.Folder, id int64) (Restored, error) {
+	done := Restored{Paths: []string{}}
+	r, err := s.Restoration(ctx, tab, id)
+	if err == nil && len(r.Paths) > 0 {
+		done, err = s.restore(ctx, folder, r.written, r.saved, r.Paths, func(string, []string) error { return nil })
+	}
+	if err != nil || len(done.Left) > 0 || len(r.Cut) > 0 {
 		return done, err
 	}
 	return done, s.drop(ctx, "restorations WHERE id = ?", id)

@@ -56,7 +56,7 @@ func (s *Store) turns(ctx context.Context, where string, args ...any) ([]turn, e
 		err = rows.Scan(&t.id, &t.tab, &t.item, &t.seq, &t.dir, &t.began, &t.ended,
 			&t.before.Tree, &t.before.Branch.Head, &omitted, &t.after, &t.problem)
 		return t, errors.Join(err, json.Unmarshal(omitted, &t.before.Omitted))
-	}, "SELECT id, tab, item, seq, dir, began, ended, before, head, omitted, after, problem FROM checkpoints WHERE "+where, args...)
+	}, "SELECT id, tab, item, seq, dir, began, ended, before, head, omitted, after, problem FROM checkpoints WHERE rewound = 0 AND "+where, args...)
 }
 
 func (s *Store) isRunning(t turn) bool {

@@ -38,11 +38,7 @@ function Actions({ tab, scope, review, choice }: { tab: Tab; scope: Scope; revie
   const { paths } = choice;
   async function discard({ from, to }: Review) {
     const body = { scope, from, to, paths };
-    announce(
-      tab.id,
-      "Discarded",
-      await changing(api.POST("/api/tabs/{id}/changes/discard", { ...byId(tab.id), body })),
-    );
+    announce(tab.id, "discard", await changing(api.POST("/api/tabs/{id}/changes/discard", { ...byId(tab.id), body })));
   }
   function commit({ to }: Review) {
     askText({
@@ -125,10 +121,10 @@ export default function Changes({ tab, rest }: TabScreenProps) {
                 <Files tab={tab.id} scope={scope} review={review} choice={choice} />
                 <LeftFiles title="Not listed above" files={review.left} />
                 <Branch tab={tab} review={review} />
-                <Undoable tab={tab.id} restorations={review.undoable} />
               </>
             )}
           </Loaded>
+          <Undoable tab={tab.id} />
         </div>
       </Pane>
       <Actions tab={tab} scope={scope} review={changes.data} choice={choice} />

@@ -4,6 +4,7 @@ import {
   api,
   Button,
   baseName,
+  byId,
   Card,
   call,
   plural,
@@ -13,6 +14,7 @@ import {
   Sheet,
   showDialog,
   toast,
+  useResource,
 } from "../kit";
 import { LeftFiles } from "./FileList";
 
@@ -39,29 +41,42 @@ function showLeft(left?: Schema["LeftFile"][]) {
 
 async function undo(id: string, restoration: number) {
   const params = { path: { id, restoration } };
-  const done = await changing(api.POST("/api/tabs/{id}/changes/undo/{restoration}", { params }));
-  toast(`Brought back ${plural(done.paths.length, "file")}`);
-  showLeft(done.left);
+  const { paths, left, note } = await changing(api.POST("/api/tabs/{id}/changes/undo/{restoration}", { params }));
+  toast(
+    [(paths.length > 0 || !note) && `Brought back ${plural(paths.length, "file")}.`, note].filter(Boolean).join(" "),
+  );
+  showLeft(left);
+}
+
+function describe(cause: Schema["Restoration"]["cause"], paths: string[]): string {
+  const files = plural(paths.length, "file");
+  return cause === "discard" ? `Discarded ${files}` : `Rewound the conversation${paths.length ? ` and ${files}` : ""}`;
 }
 
 /** Says what a discard or a rewind did, with a way back. */
-export function announce(tab: string, verb: string, { paths, left, undo: restoration }: Schema["Restored"]) {
-  if (restoration)
-    toast(`${verb} ${plural(paths.length, "file")}`, { label: "Undo", run: () => undo(tab, restoration) });
+export function announce(
+  tab: string,
+  cause: Schema["Restoration"]["cause"],
+  done: Schema["Restored"],
+  undone?: () => void,
+) {
+  const { paths, left, undo: restoration } = done;
+  if (restoration) toast(describe(cause, paths), { label: "Undo", run: () => undo(tab, restoration).then(undone) });
   showLeft(left);
 }
 
 /** The discards and rewinds that can still be undone. */
-export function Undoable({ tab, restorations }: { tab: string; restorations?: Schema["Restoration"][] }) {
-  if (!restorations?.length) return null;
+export function Undoable({ tab }: { tab: string }) {
+  const { data } = useResource(() => call(api.GET("/api/tabs/{id}/changes/undo", byId(tab))), [tab, edits.value]);
+  if (!data?.length) return null;
   return (
     <Section title="Taken back">
       <Card>
-        {restorations.map(({ id, at, cause, paths }) => (
+        {data.map(({ id, at, cause, paths }) => (
           <Row
             key={id}
-            title={paths.slice(0, 5).map(baseName).join(", ")}
-            detail={`${cause === "rewind" ? "Rewound" : "Discarded"} ${plural(paths.length, "file")} · ${ago(at)}`}
+            title={describe(cause, paths)}
+            detail={[ago(at), ...paths.slice(0, 5).map(baseName)].join(" · ")}
           >
             <Button icon="undo" onClick={() => undo(tab, id)}>
               Undo

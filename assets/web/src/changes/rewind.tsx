@@ -15,9 +15,9 @@ function RewindSheet({ tab, message, plan, close }: Props) {
     const params = { path: { id: tab, item: message.id } };
     const done = await changing(api.POST("/api/tabs/{id}/rewind/{item}", { params, body: { paths: choice.paths } }));
     close();
-    addToDraft(tab, message);
+    const takeOutOfDraft = addToDraft(tab, message);
     const foreseen = new Set(plan.left?.map(({ path }) => path));
-    announce(tab, "Rewound", { ...done, left: done.left?.filter(({ path }) => !foreseen.has(path)) });
+    announce(tab, "rewind", { ...done, left: done.left?.filter(({ path }) => !foreseen.has(path)) }, takeOutOfDraft);
   }
   return (
     <Sheet
@@ -34,8 +34,8 @@ function RewindSheet({ tab, message, plan, close }: Props) {
       }
     >
       <p>
-        It returns to the message box, and all that came after it leaves the conversation for good.{" "}
-        {plan.files.length ? "These files change back, which can be undone." : "No file changes."}
+        It returns to the message box, and all that came after it leaves the conversation.{" "}
+        {plan.files.length ? "These files change back." : "No file changes."} You can undo this under Changes.
       </p>
       {plan.note && <Notice tone="warn">{plan.note}</Notice>}
       {plan.files.length > 0 && <FileList folded tab={tab} comparison={plan} choice={choice} />}

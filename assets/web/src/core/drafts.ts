@@ -16,12 +16,16 @@ export function draftOf(tab: string): Signal<Draft | undefined> {
   return draft;
 }
 
-/** Adds to a tab's message box, keeping what is there. */
-export function addToDraft(tab: string, { text = "", attachments = [] }: Partial<Draft>) {
+/** Adds to a tab's message box, keeping what is there. Returns a way to take that back, unless it has been edited. */
+export function addToDraft(tab: string, { text = "", attachments = [] }: Partial<Draft>): () => void {
   const draft = draftOf(tab);
   const old = draft.peek();
-  draft.value = {
+  const added = {
     text: [old?.text, text].filter(Boolean).join("\n"),
     attachments: [...(old?.attachments ?? []), ...attachments],
+  };
+  draft.value = added;
+  return () => {
+    if (draft.peek() === added) draft.value = old;
   };
 }
