@@ -1,1 +1,0 @@
-import{a,b}from"./chunk-JZR35XH3.js";import"./chunk-3FRF2EER.js";import"./chunk-WI7KUFMU.js";import"./chunk-UJFUPCR4.js";import"./chunk-LV3KURNA.js";import"./chunk-R2EBWEGS.js";export{a as Asked,b as default};

@@ -1,1 +1,0 @@
-import{k as a,l as b,m as c}from"./chunk-AFJYPYIQ.js";import"./chunk-WI7KUFMU.js";import"./chunk-UJFUPCR4.js";import"./chunk-LV3KURNA.js";import"./chunk-R2EBWEGS.js";export{c as EditSheet,b as importGuidelines,a as review};
