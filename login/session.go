@@ -13,9 +13,6 @@ import (
 	"reins/internal/transcript"
 )
 
-// telling is the length from which the start of a key is hidden even if the rest never comes.
-const telling = 16
-
 // Watch opens a session whose text is masked, and which starts afresh once its login or keys have changed.
 // The supervisor masks a key that arrives whole; here are those that an agent prints in pieces.
 func (a *Accounts) Watch(ctx context.Context, agent agents.Agent, launch agents.Launch) (agents.Session, error) {
@@ -101,7 +98,7 @@ func (w *watched) pass(event agents.Event) {
 		w.flush()
 		safe, held := w.secrets.Split(e.Item.Output)
 		if !e.Item.Status.Open() {
-			safe += release(held)
+			safe += secret.Release(held)
 		}
 		e.Item.Output, e.Item.Text = safe, w.secrets.Mask(e.Item.Text)
 		event = e
@@ -113,15 +110,8 @@ func (w *watched) pass(event agents.Event) {
 
 func (w *watched) flush() {
 	if w.held.Text != "" {
-		w.held.Text = release(w.held.Text)
+		w.held.Text = secret.Release(w.held.Text)
 		w.emit(w.held)
 		w.held.Text = ""
 	}
-}
-
-func release(held string) string {
-	if len(held) >= telling {
-		return secret.Masked
-	}
-	return held
 }

@@ -27,7 +27,7 @@ type Command struct {
 
 // Supervisor starts process trees and notes them on disk, so that none outlives a crash for long.
 type Supervisor struct {
-	// Secrets are masked in the output of every process that Start runs.
+	// Secrets are masked in the output of every process.
 	Secrets secret.Masker
 
 	dir string

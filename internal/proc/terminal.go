@@ -9,7 +9,6 @@ type Size struct {
 }
 
 // Terminal is a process on a pseudo-terminal. Stdin takes its keys, and Stdout is all that it draws.
-// That is not masked: waiting for the rest of a possible secret would hold back the echo of typing.
 type Terminal struct {
 	*Process
 	// Resize tells the program of a new size.
@@ -27,6 +26,7 @@ func (s *Supervisor) StartTerminal(c Command, size Size) (*Terminal, error) {
 	if err != nil {
 		return nil, fmt.Errorf("starting %s in a terminal: %w", c.Path, err)
 	}
+	terminal.Stdout = s.Secrets.TerminalReader(terminal.Stdout)
 	s.watch(terminal.Process)
 	return terminal, nil
 }

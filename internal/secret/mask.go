@@ -1,10 +1,9 @@
-// Package secret keeps known secrets out of text, also when the text arrives in pieces.
+// Package secret tells secrets by their names, and keeps known ones out of text, also when it arrives in pieces.
 package secret
 
 import (
 	"cmp"
 	"encoding/json"
-	"io"
 	"slices"
 	"strings"
 	"sync"
@@ -23,10 +22,10 @@ type Masker struct {
 	values []string // longest first, as one may contain another; replaced whole, never changed
 }
 
-// Add makes a secret known for good: a key that was removed may still be valid.
-func (m *Masker) Add(value string) {
-	if len(value) < minLength {
-		return
+// Add makes a secret known for good: a key that was removed may still be valid. It reports whether it is new.
+func (m *Masker) Add(value string) bool {
+	if len(value) < minLength || slices.Contains(m.known(), value) {
+		return false
 	}
 	quoted, _ := json.Marshal(value)
 	m.mu.Lock()
@@ -34,6 +33,7 @@ func (m *Masker) Add(value string) {
 	values := append(slices.Clone(m.values), value, string(quoted[1:len(quoted)-1]))
 	slices.SortFunc(values, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	m.values = slices.Compact(values)
+	return true
 }
 
 func (m *Masker) known() []string {
@@ -66,33 +66,4 @@ func (m *Masker) Split(text string) (safe, held string) {
 		}
 	}
 	return text[:cut], text[cut:]
-}
-
-// Reader masks what is read from source.
-func (m *Masker) Reader(source io.Reader) io.Reader { return &reader{masker: m, source: source} }
-
-type reader struct {
-	masker      *Masker
-	source      io.Reader
-	ready, held string
-	err         error
-}
-
-func (r *reader) Read(b []byte) (int, error) {
-	for r.ready == "" {
-		if r.err != nil {
-			return 0, r.err
-		}
-		n, err := r.source.Read(b)
-		if len(r.masker.known()) == 0 {
-			return n, err
-		}
-		r.ready, r.held = r.masker.Split(r.held + string(b[:n]))
-		if r.err = err; err != nil {
-			r.ready += r.held
-		}
-	}
-	n := copy(b, r.ready)
-	r.ready = r.ready[n:]
-	return n, nil
 }

@@ -43,7 +43,7 @@ func (s *Set) Open(owner string, command proc.Command) (*Terminal, error) {
 	}
 	t := &Terminal{ID: rand.Text(), Terminal: process}
 	s.byOwner[owner] = t
-	go t.record(s.supervisor.Secrets.Mask)
+	go t.record()
 	return t, nil
 }
 
@@ -83,16 +83,15 @@ type Terminal struct {
 	ended  bool
 }
 
-func (t *Terminal) record(mask func(string) string) {
+func (t *Terminal) record() {
 	buffer := make([]byte, 32<<10)
 	for ended := false; !ended; {
 		n, err := t.Stdout.Read(buffer)
-		text := mask(string(buffer[:n]))
 		t.mu.Lock()
 		if len(t.recent) > 2*scrollback {
 			t.recent = slices.Clone(t.recent[len(t.recent)-scrollback:])
 		}
-		t.recent, t.total = append(t.recent, text...), t.total+int64(len(text))
+		t.recent, t.total = append(t.recent, buffer[:n]...), t.total+int64(n)
 		t.ended, ended = err != nil, err != nil
 		t.mu.Unlock()
 		t.Changed.Notify()

@@ -31,8 +31,10 @@ func TestAShellIsSharedResizedResumedAndEnded(t *testing.T) {
 	again, _ := set.Open("tab", shell)
 	require.Same(t, first, again)
 
-	require.NoError(t, first.Send(api.TerminalInput{Cols: 51, Rows: 17, Text: "stty size; echo planted''-key\r"}))
+	require.NoError(t, first.Send(api.TerminalInput{Cols: 51, Rows: 17, Text: "stty size; stty -echo; printf '%sf planted''-k' hal; read rest; echo $rest\r"}))
 	until(t, first, "17 51")
+	until(t, first, "half ")
+	require.NoError(t, first.Send(api.TerminalInput{Text: "ey\r"}))
 	offset := until(t, first, secret.Masked).Offset
 
 	require.NoError(t, first.Send(api.TerminalInput{Text: "echo $((6*7))\r"}))

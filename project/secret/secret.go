@@ -7,14 +7,14 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	known "reins/internal/secret"
 )
 
 // Mask stands for a secret. Its length says nothing about the secret's.
 const Mask = "••••••"
 
-var patterns = sync.OnceValue(func() (p struct{ name, hump, plain, token, assignment, userinfo, random *regexp.Regexp }) {
-	p.name = regexp.MustCompile(`(?i)(token|secret|passw(or)?d|passphrase|credentials?|apikey|authorization|cookie|(^|[^a-z])(keys?|pat|pwd|pass|auth|dsn|sig|signature))($|[^a-z])`)
-	p.hump = regexp.MustCompile(`([a-z])([A-Z])`)
+var patterns = sync.OnceValue(func() (p struct{ plain, token, assignment, userinfo, random *regexp.Regexp }) {
 	p.plain = regexp.MustCompile(`(?i)^(true|false|\d{1,5}|\$\{?\w+\}?|(bearer )?\$\{\w+\})?$`)
 	p.token = regexp.MustCompile(`\b((?i:bearer|basic) )[\w.~+/=-]{6,}|\b(sk|pk|rk|gh[pousr]|github_pat|glpat|xox[a-z]|perm|hf|npm)[-_][\w.=-]{12,}`)
 	p.assignment = regexp.MustCompile(`([\w.-]+)(=|: ?)("[^"]*"|'[^']*'|(?i:bearer |basic )?[^\s&"'/][^\s&"']*)`)
@@ -22,14 +22,6 @@ var patterns = sync.OnceValue(func() (p struct{ name, hump, plain, token, assign
 	p.random = regexp.MustCompile(`[A-Za-z0-9]{24,}`)
 	return p
 })
-
-// Named reports whether a variable, header, flag or key is called like a secret.
-func Named(name string) bool {
-	words := strings.ToLower(patterns().hump.ReplaceAllString(name, "${1}_$2"))
-	return patterns().name.MatchString(words) && !slices.ContainsFunc([]string{"file", "path", "dir", "url"}, func(end string) bool {
-		return strings.HasSuffix(words, end)
-	})
-}
 
 // plain reports whether value is a switch, a small number, the name of a variable
 // or a command substitution, which a mask must not hide.
@@ -39,7 +31,7 @@ func plain(value string) bool {
 
 // Is reports whether the value of a variable or header looks like a secret.
 func Is(name, value string) bool {
-	return !plain(value) && Named(name) || Text(value) != value
+	return !plain(value) && known.Named(name) || Text(value) != value
 }
 
 // Value masks the value of a variable or header. Any of them may be a secret,
@@ -85,7 +77,7 @@ func randomRuns(word string) string {
 func assignments(text string) string {
 	return patterns().assignment.ReplaceAllStringFunc(text, func(match string) string {
 		parts := patterns().assignment.FindStringSubmatch(match)
-		if Named(parts[1]) && !plain(strings.Trim(parts[3], `"'`)) {
+		if known.Named(parts[1]) && !plain(strings.Trim(parts[3], `"'`)) {
 			return parts[1] + parts[2] + Mask
 		}
 		return parts[1] + parts[2] + assignments(parts[3])
@@ -100,7 +92,7 @@ func dropDigit(r rune) rune {
 }
 
 func takesSecret(flag, value string) bool {
-	return strings.HasPrefix(flag, "-") && !strings.Contains(flag, "=") && Named(flag) &&
+	return strings.HasPrefix(flag, "-") && !strings.Contains(flag, "=") && known.Named(flag) &&
 		!strings.HasPrefix(value, "-") && !plain(strings.Trim(value, `"'`))
 }
 
@@ -127,7 +119,7 @@ func InJSON(path []string, before, text string) string {
 	for i, key := range path {
 		// The second step is the name of a server, which may be anything.
 		isServer := i == 1 && strings.HasSuffix(strings.ToLower(path[0]), "mcpservers")
-		if !isServer && (Named(key) || slices.Contains([]string{"env", "headers", "byok", "extraHeaders"}, key)) {
+		if !isServer && (known.Named(key) || slices.Contains([]string{"env", "headers", "byok", "extraHeaders"}, key)) {
 			return Value(text)
 		}
 	}

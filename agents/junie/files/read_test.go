@@ -162,13 +162,13 @@ func TestAwkwardFilesReadLikeCleanOnes(t *testing.T) {
 
 func TestTheEnvironmentIsNeverKept(t *testing.T) {
 	const key, plain = `sk-live/"0123456789`, "only-in-the-environment"
-	log := filestest.NewLog().Prompt("1", "show it").Command("c", "env", "A="+key+" B=known-to-reins C=postgres").
-		Environment("OPENAI_API_KEY", key).Environment("COLOUR", plain).Environment("DB_PASSWORD", "postgres").
+	log := filestest.NewLog().Prompt("1", "show it").Command("c", "env", "A="+key+" B=known-to-reins C=postgres D=/home/me/project").
+		Environment("OPENAI_API_KEY", key).Environment("COLOUR", plain).Environment("DB_PASSWORD", "postgres").Environment("PWD", "/home/me/project").
 		Event("AgentStateUpdatedEvent", fields{"blob": plain}).Event("NovelEvent", fields{"env": []string{plain}})
 	log.WriteString(`{"kind":"SessionA2uxEvent","event":{"agentEvent":{"kind":"EnvironmentVariablesUpdatedEvent","env":[{"value":"` + plain + "\n")
 	got := &folded{Reader: files.Reader{Mask: strings.NewReplacer("known-to-reins", "***").Replace}}
 	got.read(t, log.String())
-	require.Equal(t, "A=[hidden] B=*** C=postgres", got.items[1].Output)
+	require.Equal(t, "A=[key hidden] B=*** C=postgres D=/home/me/project", got.items[1].Output)
 	for _, secret := range []string{"0123456789", plain, "known-to-reins"} {
 		require.NotContains(t, got.raw, secret)
 	}
