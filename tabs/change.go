@@ -2,7 +2,10 @@ package tabs
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"net/http"
+	"slices"
 	"strings"
 
 	"reins/agents"
@@ -73,9 +76,89 @@ func (r *record) pinModel(offer agents.Offer) {
 	}
 }
 
-func (m *machine) close() {
-	m.stop(nil)
-	m.world.release()
-	m.Closed, m.Unread = true, false
-	m.touch()
+// Change sets a tab's title, agent or settings.
+func (m *Manager) Change(id string, change api.TabChange) (api.Tab, error) {
+	t, err := m.tab(id)
+	if err != nil {
+		return api.Tab{}, err
+	}
+	before := t.snapshot()
+	switching := change.Agent != nil && *change.Agent != before.Agent
+	if switching || change.Trust {
+		agentID := before.Agent
+		if switching {
+			agentID = *change.Agent
+		}
+		agent, err := m.installed(agentID)
+		if err == nil {
+			err = m.requireTrust(agent, before.Dir, change.Trust)
+		}
+		if err != nil {
+			return api.Tab{}, err
+		}
+	}
+	// The model comes first, since a refusal of it must change nothing; but another agent has other models.
+	model := api.TabChange{Model: change.Model, Effort: change.Effort}
+	change.Model, change.Effort = nil, nil
+	steps := []func() error{
+		func() error { return t.changeModel(model) },
+		func() error { return t.try(func(m *machine) error { return m.change(change) }) },
+	}
+	if switching {
+		slices.Reverse(steps)
+	}
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return api.Tab{}, err
+		}
+	}
+	after := t.snapshot()
+	// A rename is no use of the tab's level, which may be wider than the folder's latest.
+	if switching || change.Level != nil || model != (api.TabChange{}) {
+		err = m.rememberChoices(after.Tab)
+	}
+	return after.Tab, errors.Join(err, t.live.Flush())
+}
+
+// changeModel tries a model and an effort on the agent before it keeps them. In the middle
+// of a turn they are held against the agent's menus instead.
+func (t *tab) changeModel(change api.TabChange) error {
+	if change == (api.TabChange{}) {
+		return nil
+	}
+	var wait func() error
+	if err := t.try(func(m *machine) error {
+		wanted := changed(m.Settings, change)
+		if m.turn == nil && !m.Closed {
+			wait = t.driver.warm(&wanted, nil)
+			return nil
+		}
+		model, err := m.offer.Check(wanted)
+		if err == nil {
+			m.Model, m.Effort = model, wanted.Effort
+		}
+		return err
+	}); err != nil || wait == nil {
+		return err
+	}
+	err := wait()
+	return t.try(func(m *machine) error {
+		if refusedChoice(err) != nil {
+			t.driver.warm(nil, nil)
+			return err
+		}
+		if m.Settings = changed(m.Settings, change); err == nil {
+			m.pinModel(m.offer)
+		}
+		return nil
+	})
+}
+
+// refusedChoice returns err if the agent lacks a model or an effort. Any other
+// failure, such as a missing login, is for the next message to report.
+func refusedChoice(err error) error {
+	if fault.Status(err) == http.StatusBadRequest {
+		return err
+	}
+	return nil
 }

@@ -157,3 +157,10 @@ func (m *machine) touch() { m.UpdatedAt = store.Millis() }
 
 // newID returns 60 random bits, as text that is safe in an address or a file name.
 func newID() string { return strings.ToLower(rand.Text()[:12]) }
+
+func (m *machine) close() {
+	m.stop(nil)
+	m.world.release()
+	m.Closed, m.Unread = true, false
+	m.touch()
+}
