@@ -102,6 +102,10 @@ func (a *analysis) visit(node syntax.Node) bool {
 		if node.Op == syntax.AndStmt && len(a.Commands) == 0 {
 			a.guard = node.X.Cmd
 		}
+	case *syntax.Subshell:
+		return a.apart(node.Stmts)
+	case *syntax.CmdSubst:
+		return a.apart(node.Stmts)
 	case *syntax.Redirect:
 		a.redirect(node)
 	case *syntax.CallExpr:
@@ -114,6 +118,16 @@ func (a *analysis) visit(node syntax.Node) bool {
 		a.ReadOnly = false
 	}
 	return true
+}
+
+// apart visits statements that run in a shell of their own, whose cd ends with it.
+func (a *analysis) apart(statements []*syntax.Stmt) (descend bool) {
+	dir := a.dir
+	for _, statement := range statements {
+		syntax.Walk(statement, a.visit)
+	}
+	a.dir, a.ReadOnly = dir, false
+	return false
 }
 
 func (a *analysis) require(readOnly bool) { a.ReadOnly = a.ReadOnly && readOnly }

@@ -33,7 +33,7 @@ func writesOf(name string, args []word) []string {
 
 // operandsOf accepts any option, given the letters that take a value.
 func operandsOf(args []word, valued string) arguments {
-	parsed, _ := flags{short: letters, valued: valued, long: "expression= file="}.parse(args)
+	parsed, _ := flags{short: letters, valued: valued, long: "expression= file= source="}.parse(args)
 	return parsed
 }
 
@@ -85,7 +85,11 @@ func gitWrites(args []word) []string {
 	}
 	switch args[0].text {
 	case "rm", "restore":
-		return paths(operandsOf(args[1:], "s").operands)
+		parsed := operandsOf(args[1:], "s")
+		if parsed.has("cached", "staged", "S") && !parsed.has("worktree", "W") {
+			return nil // only the index changes
+		}
+		return paths(parsed.operands)
 	case "mv":
 		return copyWrites(operandsOf(args[1:], ""), true)
 	case "checkout":

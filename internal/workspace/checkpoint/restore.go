@@ -105,9 +105,9 @@ func (s *Store) restore(ctx context.Context, folder git.Folder, seen, target str
 		return done, err
 	}
 	blocked, err := snapshot.Restore(ctx, folder, now.Tree, target, chosen)
-	for _, path := range blocked {
+	for _, path := range slices.Sorted(maps.Keys(blocked)) {
 		delete(chosen, path)
-		done.Left = append(done.Left, LeftFile{path, "something else is in its place"})
+		done.Left = append(done.Left, LeftFile{path, blocked[path]})
 	}
 	done.Paths = slices.AppendSeq(done.Paths, maps.Keys(chosen))
 	slices.Sort(done.Paths)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,6 +26,10 @@ func Open(ctx context.Context, dir string) (Folder, error) {
 		return Folder{}, fault.Conflict("%s is not in a git repository that can be used; `git init` there makes one (%w)", dir, err)
 	}
 	top, prefix, _ := strings.Cut(out, "\n")
+	if err == nil && strings.Contains(prefix, "\n") { // a line break in a folder's name, which git does not quote
+		top, err = Repo{Dir: dir}.Line(ctx, "rev-parse", "--show-toplevel")
+		prefix = strings.TrimPrefix(out, top+"\n")
+	}
 	return Folder{Repo: Repo{Dir: filepath.FromSlash(top)}, Prefix: prefix}, err
 }
 
@@ -50,6 +55,15 @@ func (r Repo) Merging(ctx context.Context) bool {
 	return err == nil
 }
 
+// Conflicts returns the folder's files that a merge, a rebase, a cherry-pick or a stash has left unresolved.
+func (f Folder) Conflicts(ctx context.Context) ([]string, error) {
+	entries, err := Repo{Dir: f.Path()}.Files(ctx, "--unmerged")
+	for i, entry := range entries {
+		_, entries[i], _ = strings.Cut(entry, "\t")
+	}
+	return slices.Compact(entries), err
+}
+
 // Branch says where a working tree stands.
 type Branch struct {
 	Name     string `json:"name,omitempty" doc:"Absent when HEAD is detached"`
@@ -65,14 +79,13 @@ type Status struct {
 	// Changed holds what is new or differs; Deleted what is gone. A path can be in both.
 	Changed, Deleted []string
 	Ignored          []string
+	// Indexed holds "mode id\tpath", from the top, for each changed file that the index has.
+	Indexed []string
 }
 
 // Status reads the folder's state without writing anything, not even the index's cache.
 func (f Folder) Status(ctx context.Context) (Status, error) {
-	args := []string{
-		"status", "--porcelain=v2", "-z", "--branch", "--no-renames",
-		"--untracked-files=all", "--ignored=matching", "--ignore-submodules=all",
-	}
+	args := []string{"status", "--porcelain=v2", "-z", "--branch", "--no-renames", "--untracked-files=all", "--ignored=matching"}
 	if f.Prefix != "" {
 		args = append(args, "--", f.Spec(""))
 	}
@@ -100,8 +113,11 @@ func (f Folder) Status(ctx context.Context) (Status, error) {
 		case "1":
 			if strings.Contains(rest[:2], "D") {
 				status.Deleted = append(status.Deleted, path(8))
-			} else {
-				status.Changed = append(status.Changed, path(8))
+				break
+			}
+			status.Changed = append(status.Changed, path(8))
+			if fields := strings.SplitN(rest, " ", 8); strings.Trim(fields[6], "0") != "" {
+				status.Indexed = append(status.Indexed, fields[3]+" "+fields[6]+"\t"+fields[7])
 			}
 		}
 	}

@@ -22,6 +22,9 @@ const (
 	maxExplanation = 4000
 )
 
+// SubmoduleMode is the mode of a submodule in a tree or an index.
+const SubmoduleMode = "160000"
+
 // Env returns the environment that git and its hooks run in. Replace it only during start-up.
 var Env = proc.LoginEnv
 
@@ -69,7 +72,8 @@ func (r Repo) Files(ctx context.Context, options ...string) ([]string, error) {
 // Program runs git, or a program that drives it. Nothing can prompt: nobody may be at the desk.
 func (r Repo) Program(ctx context.Context, name string, args ...string) (string, error) {
 	env := Env().
-		Without("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_LITERAL_PATHSPECS", "PWD").
+		Without("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "PWD").
+		Without("GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS").
 		With("GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0", "GIT_EDITOR=:", "GH_PROMPT_DISABLED=1")
 	if r.Index != "" {
 		env = env.With("GIT_INDEX_FILE=" + r.Index)

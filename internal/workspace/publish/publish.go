@@ -5,6 +5,8 @@ package publish
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -37,6 +39,13 @@ func Commit(ctx context.Context, folder git.Folder, seen string, paths []string,
 	if folder.Merging(ctx) {
 		return "", fault.Conflict("a merge is in progress: ask the agent to finish it, or do so in a terminal")
 	}
+	conflicts, err := folder.Conflicts(ctx)
+	if err != nil {
+		return "", err
+	}
+	if at := slices.IndexFunc(conflicts, func(path string) bool { return slices.Contains(paths, path) }); at >= 0 {
+		return "", fault.Conflict("%s has an unresolved conflict: ask the agent to resolve it, or do so in a terminal", conflicts[at])
+	}
 	if err := folder.Stage(ctx, paths); err != nil {
 		return "", err
 	}
@@ -67,10 +76,19 @@ func uncommitted(ctx context.Context, folder git.Folder, seen string, paths []st
 	}
 	changed, err := snapshot.Changed(ctx, folder, base, now.Tree)
 	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !changed[path] })
+	// Git commits a named file as it is on disk, so the user would see a removal and commit the content.
+	if at := slices.IndexFunc(paths, func(path string) bool { return !now.Covers(path) && isFile(folder, path) }); at >= 0 {
+		return nil, fault.Conflict("%s was taken out of git but is still on disk: untick it, and commit its removal in a terminal or by the agent", paths[at])
+	}
 	if err == nil && len(paths) == 0 {
 		err = fault.Conflict("none of these files has uncommitted changes")
 	}
 	return paths, err
+}
+
+func isFile(folder git.Folder, path string) bool {
+	info, err := os.Lstat(filepath.Join(folder.Path(), path))
+	return err == nil && !info.IsDir()
 }
 
 // Remote returns the remote that a branch is pushed to, or "" if there is no telling.

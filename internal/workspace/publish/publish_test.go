@@ -87,3 +87,21 @@ func TestPushSendsOneBranchAndNeverForces(t *testing.T) {
 	_, err = publish.Push(t.Context(), p.Folder)
 	require.ErrorContains(t, err, "rejected")
 }
+
+func TestAFileTakenOutOfGitIsNotCommittedAgain(t *testing.T) {
+	p := gittest.New(t, files{".env": "KEY="})
+	p.Git("rm", "--quiet", "--cached", ".env")
+	p.Write(files{".env": "KEY=secret", ".gitignore": ".env\n"})
+	require.ErrorContains(t, commit(t, p, "Stop tracking it", ".env", ".gitignore"), "still on disk")
+	require.Equal(t, "D  .env\n?? .gitignore", p.Git("status", "--porcelain"))
+}
+
+func TestAConflictOutsideAMergeIsNotCommitted(t *testing.T) {
+	p := gittest.New(t, files{"a": "0\n"})
+	p.Write(files{"a": "stashed\n"})
+	p.Git("stash", "--quiet")
+	p.Commit(files{"a": "1\n"})
+	p.Fails("stash", "pop")
+	require.ErrorContains(t, commit(t, p, "Markers", "a"), "a has an unresolved conflict")
+	require.Equal(t, "UU a", p.Git("status", "--porcelain"))
+}

@@ -11,11 +11,8 @@ import (
 	"reins/internal/workspace/git"
 )
 
-// Git's modes for a path that holds nothing, and for a submodule.
-const (
-	modeAbsent    = "000000"
-	modeSubmodule = "160000"
-)
+// modeAbsent is git's mode for a path that holds nothing.
+const modeAbsent = "000000"
 
 // FileChange is how one file differs between two trees.
 type FileChange struct {
@@ -26,7 +23,7 @@ type FileChange struct {
 	Deleted bool   `json:"deleted,omitempty"`
 	Binary  bool   `json:"binary,omitempty"`
 
-	oldBlob, newBlob, newMode string
+	oldBlob, newBlob, oldMode, newMode string
 }
 
 // Paths returns the paths of changes.
@@ -77,11 +74,11 @@ func compare(ctx context.Context, folder git.Folder, from, to string, more ...st
 		// First come pairs of ":mode mode blob blob status" and a path, then "added\tremoved\tpath".
 		if raw, ok := strings.CutPrefix(records[i], ":"); ok {
 			i++
-			if f := strings.Fields(raw); f[0] != modeSubmodule && f[1] != modeSubmodule {
+			if f := strings.Fields(raw); f[0] != git.SubmoduleMode && f[1] != git.SubmoduleMode {
 				index[records[i]] = len(changes)
 				changes = append(changes, FileChange{
 					Path: records[i], Created: f[0] == modeAbsent, Deleted: f[1] == modeAbsent,
-					oldBlob: f[2], newBlob: f[3], newMode: f[1],
+					oldBlob: f[2], newBlob: f[3], oldMode: f[0], newMode: f[1],
 				})
 			}
 			continue

@@ -19,7 +19,7 @@ func Keep(ctx context.Context, repo git.Repo, owner string, trees ...string) err
 	for _, tree := range slices.Compact(slices.Sorted(slices.Values(trees))) {
 		script.WriteString("update " + refPrefix + owner + "/" + tree + " " + tree + "\n")
 	}
-	_, err := repo.Fed(script.String()).Run(ctx, "update-ref", "--stdin")
+	_, err := repo.Fed(script.String()).Run(ctx, scratch("update-ref", "--stdin")...)
 	return err
 }
 
@@ -35,6 +35,6 @@ func KeepOnly(ctx context.Context, repo git.Repo, owner string, trees []string) 
 			script.WriteString("delete " + ref + "\n")
 		}
 	}
-	_, err = repo.Fed(script.String()).Run(ctx, "update-ref", "--stdin")
+	_, err = repo.Fed(script.String()).Run(ctx, scratch("update-ref", "--stdin")...)
 	return err
 }

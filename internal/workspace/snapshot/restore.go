@@ -6,60 +6,59 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"strings"
+	"slices"
 
 	"reins/internal/workspace/git"
 )
 
 // Restore makes the chosen files, which must be as in the tree now, what they are in the
-// tree target. It returns those that it left because something else stands in their place.
-func Restore(ctx context.Context, folder git.Folder, now, target string, chosen Set) (blocked []string, err error) {
+// tree target. It returns those that it left, each with the reason.
+func Restore(ctx context.Context, folder git.Folder, now, target string, chosen Set) (left map[string]string, err error) {
 	changes, err := compare(ctx, folder, now, target)
 	if err != nil {
 		return nil, err
 	}
+	changes = slices.DeleteFunc(changes, func(change FileChange) bool { return !chosen[change.Path] })
 	root, err := os.OpenRoot(folder.Path())
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = root.Close() }()
+	habits, left, err := inspect(ctx, folder, root, changes)
+	if err != nil {
+		return nil, err
+	}
 	// Removals go first, since a file may be taking the place of a folder, or the reverse.
 	for _, change := range changes {
-		if chosen[change.Path] && change.Deleted {
+		if change.Deleted && left[change.Path] == "" {
 			if err := remove(root, change.Path); err != nil {
 				return nil, err
 			}
 		}
 	}
-	var entries strings.Builder
-	private := map[string]fs.FileMode{}
+	var entries []string
 	for _, change := range changes {
-		if !chosen[change.Path] || change.Deleted {
-			continue
+		switch {
+		case change.Deleted || left[change.Path] != "":
+		case obstructed(root, change):
+			left[change.Path] = "something else is in its place"
+		default:
+			entries = append(entries, change.newMode+" "+change.newBlob+"\t"+folder.FromTop(change.Path))
 		}
-		if obstructed(root, change) {
-			blocked = append(blocked, change.Path)
-			continue
-		}
-		if info, err := root.Lstat(change.Path); err == nil && info.Mode().IsRegular() && info.Mode()&0o007 == 0 {
-			private[change.Path] = info.Mode().Perm() | 0o700
-		}
-		entries.WriteString(change.newMode + " " + change.newBlob + "\t" + folder.FromTop(change.Path) + "\x00")
 	}
-	err = withIndex(folder, func(index git.Folder) error {
-		_, err := index.Fed(entries.String()).Run(ctx, scratch("update-index", "-z", "--index-info")...)
-		if err == nil {
-			_, err = index.Run(ctx, scratch("checkout-index", "--all", "--force")...)
-		}
+	err = checkOut(ctx, folder, entries)
+	for name, habit := range habits {
+		err = errors.Join(err, habit.impose(root, name))
+	}
+	return left, err
+}
+
+// checkOut writes "mode id\tpath" entries as files, through the repository's filters.
+func checkOut(ctx context.Context, folder git.Folder, entries []string, options ...string) error {
+	return withIndex(ctx, folder, entries, func(index git.Folder) error {
+		_, err := index.Run(ctx, append(scratch("checkout-index", "--all", "--force"), options...)...)
 		return err
 	})
-	// Git writes a file anew, readable by all.
-	for name, allowed := range private {
-		if info, statErr := root.Lstat(name); statErr == nil && info.Mode().IsRegular() {
-			err = errors.Join(err, root.Chmod(name, info.Mode().Perm()&allowed))
-		}
-	}
-	return blocked, err
 }
 
 // remove deletes a file and the folders that this leaves empty, as git does.

@@ -27,8 +27,8 @@ const (
 type Snapshot struct {
 	// Tree is the last commit's tree with the folder's uncommitted work laid over it.
 	Tree string
-	// Omitted lists what Tree does not vouch for: ignored, huge and unreadable files, and
-	// nested repositories. A folder ends with a slash, and "" is the whole folder.
+	// Omitted lists what Tree does not vouch for: ignored, huge and unreadable files, nested
+	// repositories and changed submodules. A folder ends with a slash, and "" is the whole folder.
 	Omitted []string
 	// Skipped lists those of Omitted that git does not ignore.
 	Skipped []string
@@ -65,7 +65,7 @@ func Take(ctx context.Context, folder git.Folder) (Snapshot, error) {
 			taken.Omitted, taken.Skipped = append(taken.Omitted, path), append(taken.Skipped, path)
 		}
 	}
-	entries, err := store(ctx, folder, changed)
+	entries, err := store(ctx, folder, changed, status.Indexed)
 	if err == nil {
 		taken.Tree, err = overlay(ctx, folder, status.Head, deleted, entries)
 	}
@@ -95,30 +95,42 @@ func fits(path string) (bool, error) {
 	return true, file.Close()
 }
 
-// withIndex gives use an empty index of its own.
-func withIndex(folder git.Folder, use func(git.Folder) error) error {
+// withIndex gives use an index of its own, which holds these "mode id\tpath" entries.
+func withIndex(ctx context.Context, folder git.Folder, entries []string, use func(git.Folder) error) error {
 	dir, err := os.MkdirTemp("", "reins-index-")
 	if err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	folder.Index = filepath.Join(dir, "index")
+	if len(entries) > 0 {
+		if _, err := folder.Fed(strings.Join(entries, "\x00")+"\x00").Run(ctx, scratch("update-index", "-z", "--index-info")...); err != nil {
+			return err
+		}
+	}
 	return use(folder)
 }
 
-// scratch keeps the user's settings from treating a throwaway index as the real one.
+// scratch keeps the user's settings and hooks from treating a throwaway index or a private ref as real work.
 func scratch(args ...string) []string {
 	return append([]string{"-c", "core.splitIndex=false", "-c", "core.fsmonitor=false", "-c", "core.safecrlf=false",
-		"-c", "core.sparseCheckout=false", "-c", "core.hooksPath=" + os.DevNull}, args...)
+		"-c", "core.sparseCheckout=false", "-c", "core.ignoreStat=false", "-c", "core.hooksPath=" + os.DevNull}, args...)
 }
 
 // store writes files as blobs, and returns a "mode id stage\tpath" for each. Going through
-// an index lets git apply the repository's filters and see links and modes.
-func store(ctx context.Context, folder git.Folder, paths []string) (entries []string, err error) {
+// an index lets git apply the repository's filters and see links and modes. It starts from what the
+// user's own index has of the files: git goes by that to keep committed CRLF line ends, and to keep
+// modes and links on a disk that has none.
+func store(ctx context.Context, folder git.Folder, paths, indexed []string) (entries []string, err error) {
 	if len(paths) == 0 {
 		return nil, nil
 	}
-	err = withIndex(folder, func(index git.Folder) error {
+	wanted := SetOf(paths)
+	indexed = slices.DeleteFunc(indexed, func(entry string) bool {
+		_, path, _ := strings.Cut(entry, "\t")
+		return !wanted[strings.TrimPrefix(path, folder.Prefix)]
+	})
+	err = withIndex(ctx, folder, indexed, func(index git.Folder) error {
 		err := index.Stage(ctx, paths, scratch()...)
 		if err == nil {
 			entries, err = index.List(ctx, scratch("ls-files", "--stage", "-z")...)
@@ -149,7 +161,7 @@ func overlay(ctx context.Context, folder git.Folder, head string, deleted, entri
 	}
 	// Resetting the branch keeps it from being written: only the tree is wanted.
 	script.WriteString("\nls :1 \"\"\nreset " + ref + "\n")
-	out, err := folder.Fed(script.String()).Run(ctx, "fast-import", "--quiet")
+	out, err := folder.Fed(script.String()).Run(ctx, scratch("fast-import", "--quiet")...)
 	if err != nil {
 		return "", err
 	}

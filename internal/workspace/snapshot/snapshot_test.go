@@ -24,7 +24,7 @@ func take(t testing.TB, p gittest.Project) snapshot.Snapshot {
 	return taken
 }
 
-func restoreAll(t *testing.T, p gittest.Project, target snapshot.Snapshot) []string {
+func restoreAll(t *testing.T, p gittest.Project, target snapshot.Snapshot) map[string]string {
 	t.Helper()
 	now := take(t, p)
 	changed, err := snapshot.Changed(t.Context(), p.Folder, now.Tree, target.Tree)
@@ -104,7 +104,7 @@ func TestRestoreDestroysNothingUnrecorded(t *testing.T) {
 	before := take(t, p)
 	p.Remove("out")
 	p.Write(files{"out/keep.log": "precious"})
-	require.Equal(t, []string{"out"}, restoreAll(t, p, before))
+	require.Equal(t, map[string]string{"out": "something else is in its place"}, restoreAll(t, p, before))
 	p.Holds(files{"out/keep.log": "precious"})
 }
 

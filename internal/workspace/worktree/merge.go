@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"reins/internal/fault"
@@ -24,17 +25,25 @@ func (w Worktree) Merge(ctx context.Context, message string) (conflicts []string
 	case len(work.Commits)+len(work.Uncommitted) == 0:
 		return nil, fault.Conflict("there is nothing to merge: %s has all of this work", w.Base)
 	}
-	top := git.Repo{Dir: w.Top}
-	if top.Merging(ctx) {
+	top := w.top()
+	if _, err := top.Run(ctx, "merge-base", "--is-ancestor", "refs/heads/"+w.Branch, "HEAD"); err != nil && w.hasBranch(ctx, w.Branch) {
+		return nil, fault.Conflict("the worktree in %s has left %s, or is in the middle of a rebase: ask the agent to return to that branch", w.Top, w.Branch)
+	}
+	if message = strings.TrimSpace(message); top.Merging(ctx) {
 		message = cmp.Or(message, "Merge "+w.Base+" into "+w.Branch)
+	} else if message == "" && len(work.Uncommitted) > 0 {
+		return nil, fault.Invalid("the worktree has uncommitted changes: give a message to commit them with")
+	}
+	if err := stageShown(ctx, top, work); err != nil {
+		return nil, err
 	}
 	if len(work.Uncommitted) > 0 || top.Merging(ctx) {
-		if err := commitAll(ctx, top, message, work); err != nil {
+		if _, err := top.Fed(message).Run(ctx, "commit", "--quiet", "--file=-"); err != nil {
 			return nil, err
 		}
 	}
 	if _, err := top.Run(ctx, "merge", "--quiet", "--ff", "--no-edit", "--message=Merge "+w.Base+" into "+w.Branch, "refs/heads/"+w.Base); err != nil {
-		conflicts, listErr := w.conflicts(ctx)
+		conflicts, listErr := top.Conflicts(ctx)
 		if listErr != nil || len(conflicts) == 0 {
 			return nil, errors.Join(err, listErr)
 		}
@@ -48,16 +57,15 @@ func (w Worktree) Merge(ctx context.Context, message string) (conflicts []string
 	return nil, w.advanceBase(ctx, merged)
 }
 
-// commitAll commits the files that the user was shown, and so not the very large ones.
-func commitAll(ctx context.Context, top git.Repo, message string, work UnmergedWork) error {
-	if strings.TrimSpace(message) == "" {
-		return fault.Invalid("the worktree has uncommitted changes: give a message to commit them with")
-	}
-	if err := (git.Folder{Repo: top}).Stage(ctx, snapshot.Paths(work.Uncommitted)); err != nil {
+// stageShown makes the index hold the files as the user was shown them: not the ignored or very large
+// ones, and not a version that was staged and has since been taken back.
+func stageShown(ctx context.Context, top git.Folder, work UnmergedWork) error {
+	status, err := top.Status(ctx)
+	if err != nil {
 		return err
 	}
-	_, err := top.Fed(message).Run(ctx, "commit", "--quiet", "--file=-")
-	return err
+	shown := snapshot.Snapshot{Omitted: work.Ignored}
+	return top.Stage(ctx, slices.DeleteFunc(slices.Concat(status.Deleted, status.Changed), func(path string) bool { return !shown.Covers(path) }))
 }
 
 // advanceBase moves the base forward, with its files wherever it is checked out.

@@ -133,3 +133,39 @@ func TestWorkListsAllThatRemovingLoses(t *testing.T) {
 	require.NoError(t, w.Remove(t.Context()))
 	require.Equal(t, "* main", p.Git("branch"))
 }
+
+func TestMergeCommitsOnlyWhatWasShown(t *testing.T) {
+	p := gittest.New(t, files{".env": "KEY=", "a": "0", "was-file": "0"})
+	w, own := create(t, p)
+	own.Write(files{"a": "taken back", "scratch": "taken back"})
+	own.Git("add", "--all")
+	own.Git("rm", "--quiet", "--cached", ".env")
+	own.Remove("scratch")
+	own.Remove("was-file")
+	own.Write(files{"a": "0", ".env": "KEY=secret", ".gitignore": ".env\n", "was-file/x": "1"})
+	require.Empty(t, merge(t, w))
+	require.Equal(t, "D\t.env\nA\t.gitignore\nD\twas-file\nA\twas-file/x", p.Git("diff", "--name-status", "--no-renames", "HEAD^"))
+}
+
+func TestHalfARebaseIsNotMerged(t *testing.T) {
+	p := gittest.New(t, files{"a": "0"})
+	w, own := create(t, p)
+	own.Commit(files{"b": "1"})
+	own.Commit(files{"c": "1"})
+	p.Commit(files{"a": "1"})
+	own.Fails("rebase", "--exec=false", "main")
+	_, err := w.Merge(t.Context(), "Finish")
+	require.ErrorContains(t, err, "in the middle of a rebase")
+	p.Holds(files{"b": gittest.Gone})
+}
+
+func TestASubmoduleIsAmongWhatDiscardingLoses(t *testing.T) {
+	w, own := create(t, gittest.New(t, files{"a": "0"}))
+	own.AddSubmodule("lib")
+	for _, change := range []files{nil, {"lib/s": "1"}} {
+		own.Write(change)
+		work, err := w.Work(t.Context())
+		require.NoError(t, err)
+		require.Equal(t, []string{"lib"}, work.Ignored)
+	}
+}

@@ -68,6 +68,20 @@ func (p Project) Git(args ...string) string {
 	return out
 }
 
+// Fails runs a command that must not succeed, such as a merge with a conflict.
+func (p Project) Fails(args ...string) {
+	p.t.Helper()
+	_, err := p.Run(p.t.Context(), args...)
+	require.Error(p.t, err)
+}
+
+// AddSubmodule commits a submodule that holds the file "s".
+func (p Project) AddSubmodule(name string) {
+	p.t.Helper()
+	p.Git("-c", "protocol.file.allow=always", "submodule", "--quiet", "add", New(p.t, Files{"s": "0"}).Dir, name)
+	p.Commit(nil)
+}
+
 // File returns the absolute path of a file in the project.
 func (p Project) File(name string) string { return filepath.Join(p.Path(), name) }
 
