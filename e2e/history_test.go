@@ -84,6 +84,28 @@ func TestHistoryCountsTabsAndAdoptedSessionsOnce(t *testing.T) {
 	require.Equal(t, []string{own.ID}, archived(r, "list"))
 }
 
+func TestATerminalsTurnsInATabsSessionReachHistory(t *testing.T) {
+	t.Parallel()
+	r := harness.Start(t)
+	tab := r.NewTab("junie")
+	tab.Ask("pause 3100\nsay First") // the first seconds of a session count as the tab's in any case
+	tab.Ask("say Second")
+	tab.Ask("/compact")
+	session := harness.JSON[[]api.Archived](r, "history", "list")[0].SessionID
+	later := filestest.NewLog()
+	later.Now = time.Now().Add(time.Hour).UnixMilli()
+	filestest.Append(t, files.LogPath(r.JunieHome, session), later.Turn("t", "Find the walrus", "Found").String())
+
+	r.Run("history", "import")
+	sequel := harness.JSON[api.ArchivedTranscript](r, "history", "show", archived(r, "search", "walrus")[0])
+	require.Len(t, sequel.Items, 2)
+	require.Equal(t, tab.ID, sequel.Conversation.ForkedFrom)
+
+	r.Run("history", "delete", sequel.Conversation.ID)
+	r.Run("history", "import")
+	require.Equal(t, []string{tab.ID}, archived(r, "list"))
+}
+
 func TestASessionThatATabOnlyForkedStaysInHistory(t *testing.T) {
 	t.Parallel()
 	r := harness.Start(t)

@@ -7,7 +7,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -23,6 +22,9 @@ import (
 	"reins/internal/store"
 	"reins/internal/transcript"
 )
+
+// junie is the one agent whose own files are imported.
+const junie = "junie"
 
 const changedTopic, progressTopic = "history", "import"
 
@@ -44,6 +46,8 @@ type Archive struct {
 
 	importing sync.Mutex
 	progress  atomic.Pointer[api.ImportProgress]
+	// turns maps a Junie tab to when its running turn began.
+	turns sync.Map
 }
 
 // homes returns the Junie homes, the user's own first.
@@ -106,44 +110,6 @@ func (a *Archive) Status(ctx context.Context) (status api.ArchiveStatus, err err
 		(page_count - freelist_count) * page_size, (SELECT coalesce(sum(length(data)), 0) FROM raw_copies)
 		FROM pragma_page_count, pragma_freelist_count, pragma_page_size`).Scan(&status.Imported, &status.Bytes, &status.RawBytes)
 	return status, err
-}
-
-// Delete removes a conversation with its raw copy and attachments, and keeps imports from bringing
-// it back. A tab must have left the tab list first. Junie's own files stay as they are.
-func (a *Archive) Delete(ctx context.Context, id string) error {
-	head, _, err := a.find(ctx, id)
-	if err != nil {
-		return err
-	}
-	// A tab's row in the list also stands for the sessions that it adopted.
-	ids, err := a.strings(ctx, "SELECT session_id FROM tab_sessions WHERE conversation = ?", id)
-	if err != nil {
-		return err
-	}
-	ids = append(ids, id)
-	err = a.DB.Write(ctx, func(tx *sql.Tx) error {
-		// Otherwise the text would stay in the file's free pages.
-		if _, err := tx.ExecContext(ctx, "PRAGMA secure_delete = ON"); err != nil {
-			return err
-		}
-		defer func() { _, _ = tx.ExecContext(context.WithoutCancel(ctx), "PRAGMA secure_delete = OFF") }()
-		for _, gone := range append(ids, head.SessionID) {
-			if _, err := tx.ExecContext(ctx, "INSERT OR IGNORE INTO deleted_conversations VALUES (?1); DELETE FROM conversations WHERE id = ?1", gone); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	defer a.Topics.Touch(changedTopic)
-	for _, gone := range ids {
-		if filepath.IsLocal(gone) && gone != "." {
-			err = errors.Join(err, os.RemoveAll(filepath.Join(a.Attachments, gone)))
-		}
-	}
-	return err
 }
 
 // find returns a conversation and, for an imported one, how far it has been read.

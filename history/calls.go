@@ -22,7 +22,7 @@ func (c *conversion) readCalls(ctx context.Context) error {
 		}
 	}
 	var err error
-	if c.session != nil {
+	if c.session != nil && !isSequel(c.id) { // the state does not say which calls were the tab's
 		fresh, err = c.reader.SavedCalls(*c.session)
 	}
 	seen := map[string]bool{}

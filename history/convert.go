@@ -36,7 +36,7 @@ type conversion struct {
 
 // one imports a unit, and reports whether that gave the conversation anything.
 func (i *importer) one(ctx context.Context, u *unit) (grew bool, err error) {
-	c := &conversion{importer: i, unit: u, head: transcript.Conversation{ID: u.id, Source: api.SourceCLI, Agent: "junie"}, next: &change{}}
+	c := &conversion{importer: i, unit: u, head: transcript.Conversation{ID: u.id, Source: api.SourceCLI, Agent: junie}, next: &change{}}
 	_, known := i.stamps[u.id]
 	if known {
 		if c.head, c.before, err = i.find(ctx, u.id); err != nil {

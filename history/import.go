@@ -88,6 +88,7 @@ func (i *importer) all(ctx context.Context, work []*unit, report *api.ImportRepo
 				report.Updated++
 			case grew:
 				report.Added++
+			case isSequel(u.id): // most tabs have none
 			case known:
 				report.Unchanged++
 			default:

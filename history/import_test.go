@@ -208,6 +208,7 @@ func TestATabIsNotCountedAgainAsASession(t *testing.T) {
 
 	adopted := oneTurn()
 	w.tab("adopter", "adopted", adopted.Now+1, 7, item)
+	w.tabTurn("adopter", adopted.Now)
 	w.session("adopted", adopted.Turn("2", "in the tab", "second"))
 
 	require.Contains(t, reasons(w.importAll()), "it is a Reins tab")

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"reins/agents/junie/files"
 )
@@ -55,7 +56,13 @@ func (c *conversion) readLog(ctx context.Context) error {
 		reader.Folder = c.session.Folder()
 		log = io.NewSectionReader(c.log, reader.Offset, c.session.Log.Size()-reader.Offset)
 	}
-	reader.SpendUntil = c.adopted[c.head.SessionID]
+	if !isSequel(c.id) {
+		reader.SpendUntil = c.adopted[c.head.SessionID]
+	} else if c.log != nil { // the raw copy holds nothing else
+		if reader.Only, err = c.outsideTabs(ctx); err != nil {
+			return err
+		}
+	}
 	c.reach("")
 	err = reader.Read(ctx, log, func(chunk files.Chunk) error {
 		c.now.State, c.now.Copied = reader.State, copied
@@ -78,7 +85,7 @@ func (c *conversion) readLog(ctx context.Context) error {
 }
 
 func (c *conversion) takeSession() {
-	if _, alone := c.stamps[c.session.ID]; alone && c.session.ID != c.id {
+	if _, alone := c.stamps[c.session.ID]; alone && strings.HasPrefix(c.id, chainPrefix) {
 		c.next.absorbs = c.session.ID
 	}
 	c.now.Home, c.head.SessionID, c.head.Dir = c.session.Home, c.session.ID, cmp.Or(c.session.Dir, c.head.Dir)

@@ -129,8 +129,12 @@ func (s *survey) findSessions(homes []string) {
 // or a time that fits is no proof of a migration.
 func (s *survey) place(session *files.Session) {
 	s.dirs = append(s.dirs, session.Dir)
-	if openedAt, inTab := s.adopted[session.ID]; inTab && (session.CreatedAt >= openedAt || session.CreatedAt == 0) {
-		s.skip(files.LogPath(session.Home, session.ID), "it is a Reins tab, which is counted already")
+	openedAt, inTab := s.adopted[session.ID]
+	if sequel := sequelPrefix + session.ID; inTab {
+		s.units[sequel] = &unit{id: sequel, session: session}
+	}
+	if inTab && (session.CreatedAt >= openedAt || session.CreatedAt == 0) {
+		s.skip(files.LogPath(session.Home, session.ID), "it is a Reins tab, whose own turns are counted already")
 		return
 	}
 	id := chainOf(session.ID)
@@ -146,6 +150,7 @@ func (s *survey) place(session *files.Session) {
 func (s *survey) plan(since int64, reread bool) (work []*unit, unchanged int) {
 	for _, id := range slices.Sorted(maps.Keys(s.units)) {
 		switch u := s.units[id]; {
+		case isSequel(id) && (s.deleted[id] != "" || u.changedAt() < since): // its session has been reported
 		case s.deleted[id] != "":
 			s.skip(u.path(), "it was deleted from the archive")
 		case u.changedAt() < since:
@@ -166,7 +171,7 @@ func (s *survey) plan(since int64, reread bool) (work []*unit, unchanged int) {
 		}
 		if reread || s.stamps[u.id] != u.stamp() {
 			work = append(work, u)
-		} else {
+		} else if !isSequel(u.id) {
 			unchanged++
 		}
 	}

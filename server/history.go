@@ -77,7 +77,10 @@ func (s *Server) conversationRoutes() {
 		return s.History.Continue(ctx, s.Tabs, in.ID, in.Body)
 	})
 	act(s, "DELETE"+path, "Delete a conversation for good", func(ctx context.Context, in *ByID) error {
-		return s.Tabs.Forget(in.ID, func() error { return s.History.Delete(ctx, in.ID) })
+		if err := s.Tabs.Forget(in.ID, func() error { return s.History.Delete(ctx, in.ID) }); err != nil {
+			return err
+		}
+		return s.History.Scrub(context.WithoutCancel(ctx)) // also if the phone does not wait for it
 	})
 }
 

@@ -46,6 +46,9 @@ func (d *driver) runTurn(ctx context.Context) (agents.Outcome, error) {
 	if err := d.tab.live.Flush(); err != nil {
 		return agents.Outcome{}, err
 	}
+	if atWork := d.tab.manager.AtWork; atWork != nil {
+		defer atWork(ctx, d.tab.snapshot().Tab)()
+	}
 	if delivery.compact {
 		return d.prompt(ctx, agents.Prompt{Compact: true})
 	}

@@ -48,7 +48,8 @@ func open(path string) (*DB, error) {
 	if err := file.Close(); err != nil {
 		return nil, err
 	}
-	writer, err := sql.Open("sqlite", address(path, "synchronous(NORMAL)", "foreign_keys(1)", "journal_size_limit(16777216)"))
+	// Without secure_delete, old versions of a conversation's text would outlive it in free pages.
+	writer, err := sql.Open("sqlite", address(path, "synchronous(NORMAL)", "foreign_keys(1)", "secure_delete(1)", "journal_size_limit(16777216)"))
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,8 @@ const (
 	keyBits = 36
 	// indexBytes bounds one transaction of IndexTabs, so that streaming tabs never wait long to write.
 	indexBytes = 256 << 10
+	// mergePages bounds one of CompactIndex, for the same reason.
+	mergePages = 200
 )
 
 // Documents are the searchable texts of one conversation, by item id. The title's id is empty.
@@ -74,6 +76,28 @@ func (d Documents) addRows(ctx context.Context, tx *sql.Tx, rows map[int64]strin
 		rows[id] = d.Texts[ids[at]]
 	}
 	return keys.Err()
+}
+
+// CompactIndex writes the index anew without the words of deleted rows. FTS5 only marks those, and its
+// secure-delete option needs their text, which this index does not hold.
+func CompactIndex(ctx context.Context, db *store.DB) error {
+	// A negative count begins a merge of every segment, and a positive one goes on with it.
+	for pages, changes := -mergePages, 2; changes >= 2; pages = mergePages {
+		if err := db.Write(ctx, func(tx *sql.Tx) error {
+			var before int
+			if err := tx.QueryRowContext(ctx, "SELECT total_changes()").Scan(&before); err != nil {
+				return err
+			}
+			if _, err := tx.ExecContext(ctx, "INSERT INTO search (search, rank) VALUES ('merge', ?)", pages); err != nil {
+				return err
+			}
+			// FTS5 shows that it had work to do by making two changes or more.
+			return tx.QueryRowContext(ctx, "SELECT total_changes() - ?", before).Scan(&changes)
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // staleTab is a tab with the points up to which it is indexed, and those it has reached.

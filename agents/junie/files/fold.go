@@ -51,6 +51,9 @@ func (r *Reader) fold(block string) Chunk {
 			r.secrets.learn(event.line)
 		case "AgentStateUpdatedEvent": // its blob holds the environment too
 		default:
+			if !r.wants(event) {
+				continue
+			}
 			if !copied {
 				event.line = f.withWholeOutput(event)
 				f.apply(event)
@@ -70,6 +73,13 @@ func (r *Reader) fold(block string) Chunk {
 	}
 	chunk.Files, r.files = r.files, nil
 	return chunk
+}
+
+func (r *Reader) wants(event record) bool {
+	if r.Only != nil && (event.kind == "UserPromptEvent" || event.kind == "TaskStartedEvent") { // a one-shot run has only the second
+		r.Wanted = r.Only(event.time())
+	}
+	return r.Only == nil || r.Wanted
 }
 
 func (f *folding) apply(event record) {

@@ -45,6 +45,8 @@ type State struct {
 	Task        Task  `json:"task"`
 	// Tasks counts those that have begun.
 	Tasks int `json:"tasks,omitempty"`
+	// Wanted is what Reader.Only said of the latest turn.
+	Wanted bool `json:"wanted,omitempty"`
 
 	transcript.Facts
 }
@@ -88,6 +90,8 @@ type Reader struct {
 	Copied int64
 	// SpendUntil, if set, is the time after which usage is counted elsewhere.
 	SpendUntil int64
+	// Only, if set, chooses turns by when they began. The others count for nothing, and stay out of Chunk.Raw.
+	Only func(began int64) bool
 	// Folder, if set, is the session's folder, which holds the outputs that are too long for the log.
 	Folder string
 

@@ -48,3 +48,12 @@ CREATE TABLE memory_versions (
 CREATE INDEX memory_versions_by_path ON memory_versions (path, id);
 
 CREATE INDEX tab_sessions_by_tab ON tab_sessions (conversation);
+
+-- When tabs had Junie at work. A turn in their sessions at any other time came from a terminal.
+CREATE TABLE tab_turns (
+    conversation TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE,
+    began        INTEGER NOT NULL,
+    -- NULL while it runs, and if Reins crashed during it.
+    ended        INTEGER,
+    PRIMARY KEY (conversation, began)
+) STRICT, WITHOUT ROWID;

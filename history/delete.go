@@ -1,0 +1,58 @@
+package history
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"reins/internal/transcript"
+)
+
+// Delete removes a conversation with its raw copy and attachments, and keeps imports from bringing
+// it back. A tab must have left the tab list first. Junie's own files stay as they are.
+func (a *Archive) Delete(ctx context.Context, id string) error {
+	head, _, err := a.find(ctx, id)
+	if err != nil {
+		return err
+	}
+	// A tab's row in the list also stands for the sessions that it adopted, and for their sequels that are not listed.
+	ids, err := a.strings(ctx, `SELECT session_id FROM tab_sessions WHERE conversation = ?1 UNION SELECT ?2 || session_id FROM tab_sessions
+		WHERE conversation = ?1 AND NOT EXISTS (SELECT 1 FROM items WHERE items.conversation = ?2 || session_id)`, id, sequelPrefix)
+	if err != nil {
+		return err
+	}
+	if ids = append(ids, id); !isSequel(id) {
+		ids = append(ids, head.SessionID)
+	}
+	err = a.DB.Write(ctx, func(tx *sql.Tx) error {
+		for _, gone := range ids {
+			if _, err := tx.ExecContext(ctx, "INSERT OR IGNORE INTO deleted_conversations VALUES (?1); DELETE FROM conversations WHERE id = ?1", gone); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	defer a.Topics.Touch(changedTopic)
+	for _, gone := range ids {
+		if filepath.IsLocal(gone) && gone != "." {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(a.Attachments, gone)))
+		}
+	}
+	return err
+}
+
+// Scrub takes the words of deleted conversations off the disk: out of the search index, and then out of
+// the write-ahead log. SQLite zeroes the pages that this frees. It takes seconds for a large archive.
+func (a *Archive) Scrub(ctx context.Context) error {
+	a.importing.Lock() // an import would keep adding to what is being merged
+	defer a.importing.Unlock()
+	if err := transcript.CompactIndex(ctx, a.DB); err != nil {
+		return err
+	}
+	return a.DB.Exec(ctx, "PRAGMA wal_checkpoint(TRUNCATE)")
+}
