@@ -83,12 +83,12 @@ func (f *file) write(content []byte, mode fs.FileMode) error {
 	return os.Chmod(f.target, mode)
 }
 
-// remove deletes the file, and the folders of its tree that this leaves empty.
+// remove deletes the file, and the folders that this leaves empty.
 func (f *file) remove() error {
-	if err := os.Remove(f.target); err != nil || f.tree == "" {
+	if err := os.Remove(f.target); err != nil || f.prune == "" {
 		return err
 	}
-	for dir := filepath.Dir(f.target); os.Remove(dir) == nil && dir != filepath.Dir(f.tree); {
+	for dir := filepath.Dir(f.target); os.Remove(dir) == nil && dir != f.prune; {
 		dir = filepath.Dir(dir)
 	}
 	return nil

@@ -18,7 +18,7 @@ func (p *Plan) DeleteIfEmptied(path string) {
 		}
 		f.doc, f.after = nil, nil
 		if _, inside := workspace.Within(p.setup.Base(config.Project), path); inside && p.inProject(path) {
-			f.tree = p.setup.Base(config.Project)
+			f.prune = p.setup.Base(config.Project)
 		}
 	}
 }

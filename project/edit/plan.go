@@ -39,6 +39,8 @@ type file struct {
 	untouched []byte
 	// tree is the folder that the file is mirrored into, if it is.
 	tree string
+	// prune is the highest folder to remove with the file, if that leaves it empty.
+	prune string
 }
 
 // New starts an empty plan.

@@ -116,7 +116,7 @@ func (p *Plan) Mirror(dir string, tree Tree) error {
 	kept := func(name string) bool { _, ok := tree[name]; return ok }
 	for _, name := range append(slices.DeleteFunc(slices.Clone(names), kept), slices.Sorted(maps.Keys(tree))...) {
 		f := &file{
-			path: filepath.Join(dir, name), target: filepath.Join(target, name), tree: target,
+			path: filepath.Join(dir, name), target: filepath.Join(target, name), tree: target, prune: filepath.Dir(target),
 			before: old[name].Data, after: tree[name].Data, mode: all[name].mode(),
 		}
 		if f.redirected() {

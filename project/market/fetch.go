@@ -1,6 +1,7 @@
 package market
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -65,15 +66,12 @@ func clone(ctx context.Context, source Source, dir string) error {
 	if strings.HasPrefix(source.ref, "-") || strings.ContainsAny(source.ref, ":+* ") {
 		return fault.Invalid("%q is not a branch, tag or commit", source.ref)
 	}
-	ref := source.ref
-	if ref == "" {
-		ref = "HEAD"
-	}
 	// Fetching, unlike cloning, takes a commit as well as a branch.
 	for _, args := range [][]string{
 		{"init", "--quiet", "--template="},
-		{"fetch", "--quiet", "--depth=1", "--", source.Address, ref},
-		{"-c", "core.autocrlf=false", "checkout", "--quiet", "FETCH_HEAD"},
+		{"fetch", "--quiet", "--depth=1", "--", source.Address, cmp.Or(source.ref, "HEAD")},
+		// The files must be the same for everyone, and the user's hooks are for their own repositories.
+		{"-c", "core.autocrlf=false", "-c", "core.eol=lf", "-c", "core.hooksPath=" + os.DevNull, "checkout", "--quiet", "FETCH_HEAD"},
 	} {
 		if _, err := (git.Repo{Dir: dir}).Run(ctx, args...); err != nil {
 			return err

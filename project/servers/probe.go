@@ -27,6 +27,9 @@ import (
 const (
 	// maxWait is enough for npx to download a server, and ends a test before the user gives up.
 	maxWait = 2 * time.Minute
+	// handshake is the last protocol version that begins with initialize. By default the SDK sends server/discover
+	// first, which these versions forbid: a server of theirs may exit, or never answer.
+	handshake = "2025-11-25"
 	// exitGrace lets a server leave by itself once its input is closed.
 	exitGrace = time.Second
 	// maxTools ends a list whose pages never do.
@@ -40,7 +43,7 @@ func Test(ctx context.Context, setup *config.Setup, supervisor *proc.Supervisor,
 	result := api.ServerTest{Tools: []api.ServerTool{}}
 	err := Use(ctx, setup, supervisor, ref, func(ctx context.Context, session *mcp.ClientSession) error {
 		hello := session.InitializeResult()
-		if hello.ServerInfo != nil {
+		if result.Server = ref.Name; hello.ServerInfo != nil {
 			result.Server = strings.TrimSpace(hello.ServerInfo.Name + " " + hello.ServerInfo.Version)
 		}
 		if hello.Capabilities == nil || hello.Capabilities.Tools == nil {
@@ -73,7 +76,7 @@ func Use(ctx context.Context, setup *config.Setup, supervisor *proc.Supervisor, 
 	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
 	talk := func(transport mcp.Transport) error {
-		session, err := mcp.NewClient(&mcp.Implementation{Name: "reins", Version: "1"}, nil).Connect(ctx, transport, nil)
+		session, err := mcp.NewClient(&mcp.Implementation{Name: "reins", Version: "1"}, nil).Connect(ctx, transport, &mcp.ClientSessionOptions{ProtocolVersion: handshake})
 		if err != nil {
 			return err
 		}

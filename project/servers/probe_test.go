@@ -73,3 +73,12 @@ func TestRemoteServers(t *testing.T) {
 		})
 	}
 }
+
+func TestAServerThatMustBeInitializedFirst(t *testing.T) {
+	self, err := os.Executable()
+	require.NoError(t, err)
+	const strict = `read -r first; case $first in *'"initialize"'*) { printf '%s\n' "$first"; cat; } | "$@";; esac`
+	result, err := probe(t, api.ServerDefinition{Command: "sh", Args: []string{"-c", strict, "sh", self, projecttest.ServeArg, "file"}})
+	require.NoError(t, err)
+	require.Equal(t, reader, result)
+}

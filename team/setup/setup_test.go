@@ -116,3 +116,12 @@ func TestCheckFollowsTheSetUp(t *testing.T) {
 	f.Apply(setup.Remove(f.Setup(), false))
 	require.Equal(t, []string{"", "run `reins team init`"}, remedies())
 }
+
+func TestRemoveLeavesAnEmptyProjectsOwnFolder(t *testing.T) {
+	f := projecttest.New(t, nil)
+	f.Apply(setup.Init(f.Setup(), false))
+	require.NoError(t, os.Remove(f.Path("AGENTS.md")))
+	f.Apply(setup.Remove(f.Setup(), false))
+	require.NoDirExists(t, f.Path(".junie"))
+	require.DirExists(t, f.Dir)
+}

@@ -82,8 +82,8 @@ func add[In any](s server, name, description string, callOf func(In) api.TeamToo
 		}
 		call := callOf(in)
 		call.Session = s.session
-		if hello := request.Session.InitializeParams(); hello != nil && hello.ClientInfo != nil {
-			call.Session.Agent = hello.ClientInfo.Name
+		if agent := request.ClientInfo(); agent != nil {
+			call.Session.Agent = agent.Name
 		}
 		ctx, cancel := context.WithTimeout(ctx, patience)
 		defer cancel()
