@@ -11,6 +11,7 @@ import (
 
 	"github.com/godbus/dbus/v5"
 	"github.com/stretchr/testify/require"
+	ss "github.com/zalando/go-keyring/secret_service"
 
 	"reins/e2e/harness"
 	"reins/internal/api"
@@ -146,6 +147,52 @@ func TestAKeychainThatNeverAnswersHangsNothing(t *testing.T) {
 		require.Contains(t, r.Pipe(planted, "keys", "set", "JUNIE_API_KEY").Stderr, "unlock it")
 	}
 	require.Equal(t, "Hello.", r.NewTab("junie").Ask("say Hello."))
+}
+
+// promptingKeychain stands for a keyring that prompts before it saves, and never saves.
+type promptingKeychain struct{ onPrompt func() }
+
+const prompt = dbus.ObjectPath("/prompt")
+
+func (promptingKeychain) OpenSession(string, dbus.Variant) (dbus.Variant, dbus.ObjectPath, *dbus.Error) {
+	return dbus.MakeVariant(""), "/session", nil
+}
+
+func (promptingKeychain) Unlock(paths []dbus.ObjectPath) ([]dbus.ObjectPath, dbus.ObjectPath, *dbus.Error) {
+	return paths, "/", nil
+}
+
+func (promptingKeychain) CreateItem(map[string]dbus.Variant, ss.Secret, bool) (_, _ dbus.ObjectPath, _ *dbus.Error) {
+	return "/", prompt, nil
+}
+
+func (promptingKeychain) SearchItems(map[string]string) ([]dbus.ObjectPath, *dbus.Error) {
+	return nil, nil
+}
+
+func (k promptingKeychain) Prompt(string) *dbus.Error {
+	k.onPrompt()
+	return nil
+}
+
+func TestAKeyIsNotSavedIfThePromptIsDismissedOrBreaks(t *testing.T) {
+	t.Parallel()
+	for name, result := range map[string][]any{"dismissed": {true, dbus.MakeVariant("")}, "broken": nil} {
+		t.Run(name, func(t *testing.T) {
+			r := harness.New(t)
+			bus := privateBus(t, r)
+			service := promptingKeychain{func() { _ = bus.Emit(prompt, "org.freedesktop.Secret.Prompt.Completed", result...) }}
+			for part, path := range map[string]dbus.ObjectPath{
+				"Service": "/org/freedesktop/secrets", "Collection": "/org/freedesktop/secrets/aliases/default", "Prompt": prompt,
+			} {
+				require.NoError(t, bus.Export(service, path, "org.freedesktop.Secret."+part))
+			}
+			_, err := bus.RequestName("org.freedesktop.secrets", 0)
+			require.NoError(t, err)
+			require.Regexp(t, "did not take the change|broke off|is locked", r.Serve().Pipe(planted, "keys", "set", "JUNIE_API_KEY").Stderr)
+			require.Empty(t, harness.JSON[[]api.KeyPlace](r, "keys", "list"))
+		})
+	}
 }
 
 func TestWithNoKeychainTheFileIsOfferedAndNeedsNoRestart(t *testing.T) {
