@@ -150,6 +150,12 @@ func (c *Catalog) Open(ctx context.Context, agent Agent, launch Launch) (Session
 	return c.Opener(ctx, agent, launch)
 }
 
+// Patience stretches a wait for an agent by as much as the user, on a slow machine, has stretched the start timeout.
+func Patience(saved *settings.Settings, usual time.Duration) time.Duration {
+	standard, _ := time.ParseDuration(defaultStartTimeout)
+	return usual * max(1, saved.Duration(startTimeoutKey)/standard)
+}
+
 // WithStartTimeout limits the wait for an agent that is starting or taking its settings.
 func (c *Catalog) WithStartTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
 	limit := c.settings.Duration(startTimeoutKey)

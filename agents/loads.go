@@ -26,7 +26,7 @@ type ProjectFile struct {
 
 // ScanLoads lists what such files hold, in dir and in the folders above it as far as the top of its repository.
 func ScanLoads(dir string, files []ProjectFile) (loads []Load, err error) {
-	for _, folder := range projectFolders(dir) {
+	for _, folder := range ProjectFolders(dir) {
 		for _, file := range files {
 			matches, err := fs.Glob(os.DirFS(folder), file.Glob)
 			if err != nil {
@@ -49,7 +49,8 @@ func ScanLoads(dir string, files []ProjectFile) (loads []Load, err error) {
 	return loads, nil
 }
 
-func projectFolders(dir string) []string {
+// ProjectFolders returns dir and the folders above it, as far as the top of its repository.
+func ProjectFolders(dir string) []string {
 	home, _ := os.UserHomeDir() // without one, nothing is the user's own
 	var folders []string
 	// What is in the home folder is the user's own configuration.

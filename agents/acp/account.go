@@ -1,13 +1,10 @@
 package acp
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"sync/atomic"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -48,7 +45,7 @@ func (p *Profile) CheckAccount(ctx context.Context, launch agents.Launch) (agent
 		return agents.Account{}, err
 	}
 	defer conn.Close()
-	if greeting.Get("agentCapabilities.auth.status").Exists() {
+	if announces(greeting, "auth.status") {
 		status, err := conn.Call(ctx, "auth/status", Object{})
 		if state := status.Get("state").Str; err != nil || state != "unknown" {
 			if kind := kind.Load(); state == "not_required" || kind == "gateway" || kind == "external" {
@@ -60,7 +57,7 @@ func (p *Profile) CheckAccount(ctx context.Context, launch agents.Launch) (agent
 			}, err
 		}
 	}
-	if _, err = conn.Call(ctx, "session/new", Object{"cwd": launch.Dir, "mcpServers": []Object{}}); WantsLogin(err) {
+	if _, err = conn.NewSession(ctx, launch.Dir); WantsLogin(err) {
 		return agents.Account{}, nil
 	}
 	return agents.Account{LoggedIn: true, Subscribed: true}, err
@@ -68,37 +65,14 @@ func (p *Profile) CheckAccount(ctx context.Context, launch agents.Launch) (agent
 
 // LogOut is the Run of an agents.Procedure that logs out by the protocol.
 func (p *Profile) LogOut(ctx context.Context, launch agents.Launch, _ func(string)) error {
-	conn, _, err := p.Connect(ctx, launch, Handlers{})
+	conn, greeting, err := p.Connect(ctx, launch, Handlers{})
 	if err != nil {
 		return err
 	}
 	defer conn.Close()
+	if !announces(greeting, "auth.logout") {
+		return fmt.Errorf("this version of %s cannot be logged out from here; log out in its own terminal", p.About.Name)
+	}
 	_, err = conn.Call(ctx, "logout", Object{})
 	return err
-}
-
-// emitQuota turns a quota status, pushed or asked for, into meters.
-func (s *Session) emitQuota(status gjson.Result) {
-	for _, pool := range status.Get("pools").Array() {
-		for _, meter := range pool.Get("meters").Array() {
-			var facts []string
-			if used := meter.Get("usedPercent"); used.Type == gjson.Number {
-				facts = append(facts, fmt.Sprintf("%.0f%% used", used.Num))
-			} else if left := meter.Get("remaining"); left.Type == gjson.Number {
-				facts = append(facts, strings.TrimSpace(left.String()+" "+meter.Get("unit").Str)+" left")
-			} else if meter.Get("status").Str == "exceeded" {
-				facts = append(facts, "used up")
-			}
-			if resets := meter.Get("resetsAt").Time(); !resets.IsZero() {
-				facts = append(facts, "resets "+resets.In(time.Local).Format("Mon 15:04"))
-			}
-			name := cmp.Or(meter.Get("label").Str, meter.Get("meterId").Str)
-			if group := pool.Get("label").Str; group != "" { // Pools name their meters alike.
-				name = group + ": " + name
-			}
-			if facts != nil {
-				s.Emit(agents.Meter{Name: name, Text: strings.Join(facts, ", ")})
-			}
-		}
-	}
 }

@@ -22,8 +22,16 @@ const (
 	MaxLineBytes = 32 << 20
 	// exitGrace is how long an agent has to exit once its stdin is closed. Codex, the slowest, takes 2 s.
 	exitGrace = 2500 * time.Millisecond
+	// maxBacklog is how many frames may wait for an agent that does not read, before Reins stops reading it in turn.
+	maxBacklog = 256
+)
 
-	methodNotFound = -32601
+// The protocol's error codes.
+const (
+	InvalidParams    = -32602
+	ResourceNotFound = -32002
+	methodNotFound   = -32601
+	authRequired     = -32000
 )
 
 // Object is a JSON object to send.
@@ -71,6 +79,7 @@ type Conn struct {
 	lastID    int64
 	pending   map[int64]*Pending
 	lastWrite chan struct{}
+	backlog   int
 	lastStray string
 }
 
@@ -134,12 +143,26 @@ func (c *Conn) write(frame Object) {
 	c.mu.Lock()
 	before, done := c.lastWrite, make(chan struct{})
 	c.lastWrite = done
+	c.backlog++
 	c.mu.Unlock()
 	go func() {
 		defer close(done)
 		<-before
 		_ = json.NewEncoder(c.Process.Stdin).Encode(frame) // the reader reports a process that has gone
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.backlog--
 	}()
+}
+
+// awaitBacklog holds back an agent that asks faster than it reads. Ending the process ends the wait.
+func (c *Conn) awaitBacklog() {
+	c.mu.Lock()
+	full, written := c.backlog > maxBacklog, c.lastWrite
+	c.mu.Unlock()
+	if full {
+		<-written
+	}
 }
 
 // Close ends the process and all that it started.
@@ -185,8 +208,11 @@ func (c *Conn) dispatch(frame gjson.Result) {
 		if c.handlers.Notification != nil {
 			c.handlers.Notification(method, frame.Get("params"))
 		}
-	case c.handlers.Request == nil || !c.handlers.Request(json.RawMessage(id.Raw), method, frame.Get("params")):
-		c.write(Object{"id": json.RawMessage(id.Raw), "error": Object{"code": methodNotFound, "message": "Method not found"}})
+	default:
+		if c.handlers.Request == nil || !c.handlers.Request(json.RawMessage(id.Raw), method, frame.Get("params")) {
+			c.write(Object{"id": json.RawMessage(id.Raw), "error": Object{"code": methodNotFound, "message": "Method not found"}})
+		}
+		c.awaitBacklog()
 	}
 }
 

@@ -57,23 +57,15 @@ func (Plain) Offer(*agents.Offer) {}
 
 // Prompt compacts with /compact, if the agent lists it.
 func (p Plain) Prompt(ctx context.Context, prompt agents.Prompt) (agents.Outcome, error) {
-	if prompt.Compact {
-		if !p.Session.HasCommand(ctx, "compact") {
-			return agents.Outcome{}, agents.ErrCannotCompact
-		}
-		prompt.Text = "/compact"
+	if prompt.Compact && !p.Session.HasCommand(ctx, "compact") {
+		return agents.Outcome{}, agents.ErrCannotCompact
 	}
 	return p.Session.Turn(ctx, prompt)
 }
 
-// AwaitUnownedTurn has only the agent's word to go by.
+// AwaitUnownedTurn has only the agent's word to go by, or its silence.
 func (p Plain) AwaitUnownedTurn(_ context.Context, idle <-chan struct{}) error {
-	select {
-	case <-idle:
-		return nil
-	case <-p.Session.Conn.Ended():
-		return p.Session.Conn.endCause
-	}
+	return p.Session.awaitIdle(idle)
 }
 
 // Measure asks for the quota, if the agent reports one.
@@ -97,8 +89,12 @@ func (p Plain) Notified(method string, params gjson.Result) {
 // Tool implements Dialect.
 func (Plain) Tool(*transcript.Item, gjson.Result) {}
 
-// Permission implements Dialect.
-func (Plain) Permission(*PermissionRequest) {}
+// Permission keeps the level from judging a command by its title, which by the protocol is only words for people.
+func (Plain) Permission(request *PermissionRequest) {
+	if request.onlyTitled && request.Permission != nil {
+		request.Permission.Action, request.Permission.Command = transcript.Other, ""
+	}
+}
 
 // Ended implements Dialect.
 func (Plain) Ended() {}

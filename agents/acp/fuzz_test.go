@@ -11,7 +11,6 @@ import (
 
 	"reins/agents"
 	"reins/internal/proc"
-	"reins/internal/transcript"
 )
 
 // recorder stands for an agent's stdin.
@@ -34,8 +33,8 @@ func FuzzFrames(f *testing.F) {
 	f.Add(`{"id":"a","method":"elicitation/create","params":{"requestedSchema":{"properties":{"n":{"type":"number"},"m":{"type":"array"}}}}}`)
 	f.Add(`{"id":1,"method":"fs/read_text_file"}` + "\n" + `{"id":1,"error":{"code":1}}` + "\n[]")
 	f.Fuzz(func(t *testing.T, lines string) {
-		s := &Session{profile: &Profile{}, prompted: true, set: map[string]bool{}, children: map[string]transcript.Item{}}
-		s.dialect, s.Launch.Dir = Plain{s}, t.TempDir()
+		s := (&Profile{}).newSession(agents.Launch{Dir: t.TempDir()}, false)
+		s.prompted = true
 		s.Launch.Emit = func(event agents.Event) {
 			if request, ok := event.(agents.Request); ok {
 				answer := agents.Answer{Choice: agents.Allow, Values: map[string][]string{}}

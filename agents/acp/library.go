@@ -2,9 +2,8 @@ package acp
 
 import (
 	"context"
-	"errors"
+	"maps"
 	"os"
-	"strconv"
 	"sync"
 	"time"
 
@@ -12,7 +11,6 @@ import (
 
 	"reins/agents"
 	"reins/internal/fault"
-	"reins/internal/transcript"
 )
 
 const (
@@ -56,23 +54,29 @@ func (p *Profile) listSessions(ctx context.Context, launch agents.Launch) (sessi
 		return nil, err
 	}
 	defer conn.Close()
-	if !greeting.Get("agentCapabilities.sessionCapabilities.list").Exists() {
+	if !announces(greeting, "sessionCapabilities.list") {
 		return nil, fault.Invalid("%s cannot list its past sessions", p.About.Name)
 	}
-	for params, pages := (Object{}), 0; pages < maxListPages; pages++ {
-		page, err := conn.Call(ctx, "session/list", params)
+	entries, _, err := conn.list(ctx, Object{})
+	for _, entry := range entries {
+		sessions = append(sessions, p.pastSession(entry))
+	}
+	return sessions, err
+}
+
+// list returns the entries of session/list, and whether those are all.
+func (c *Conn) list(ctx context.Context, filter Object) (entries []gjson.Result, whole bool, err error) {
+	for range maxListPages {
+		page, err := c.Call(ctx, "session/list", maps.Clone(filter))
 		if err != nil {
-			return nil, err
+			return nil, false, err
 		}
-		for _, entry := range page.Get("sessions").Array() {
-			sessions = append(sessions, p.pastSession(entry))
-		}
-		cursor := page.Get("nextCursor").Str
-		if params = (Object{"cursor": cursor}); cursor == "" {
-			break
+		entries = append(entries, page.Get("sessions").Array()...)
+		if filter["cursor"] = page.Get("nextCursor").Str; filter["cursor"] == "" {
+			return entries, page.Get("sessions").IsArray(), nil
 		}
 	}
-	return sessions, nil
+	return entries, false, nil
 }
 
 func (p *Profile) pastSession(entry gjson.Result) agents.PastSession {
@@ -80,54 +84,4 @@ func (p *Profile) pastSession(entry gjson.Result) agents.PastSession {
 		Agent: p.About.ID, SessionID: entry.Get("sessionId").Str, Title: entry.Get("title").Str,
 		Dir: entry.Get("cwd").Str, UpdatedAt: max(entry.Get("updatedAt").Time().UnixMilli(), 0),
 	}
-}
-
-// Replay implements agents.Librarian. ACP has no way to tell that a session is open elsewhere.
-func (p *Profile) Replay(ctx context.Context, launch agents.Launch, yield func(transcript.Item) error) (bool, error) {
-	playback := playback{yield: yield}
-	launch.Emit = playback.take
-	session, err := p.open(ctx, launch, true)
-	if err != nil {
-		return false, err
-	}
-	session.Close()
-	playback.endText()
-	return false, playback.err
-}
-
-// playback turns replayed events into items.
-type playback struct {
-	yield  func(transcript.Item) error
-	err    error
-	count  int
-	source agents.Chunk
-	text   []byte
-}
-
-func (p *playback) take(event agents.Event) {
-	switch event := event.(type) {
-	case agents.Chunk:
-		text := event.Text
-		if event.Text = ""; event != p.source {
-			p.endText()
-		}
-		p.source, p.text = event, append(p.text, text...)
-	case agents.Shown:
-		p.endText()
-		p.put(event.Item)
-	}
-}
-
-func (p *playback) endText() {
-	if len(p.text) > 0 {
-		p.put(transcript.Item{Kind: p.source.Kind, Status: transcript.Done, Text: string(p.text), Parent: p.source.Parent})
-		p.text = nil
-	}
-}
-
-func (p *playback) put(item transcript.Item) {
-	if p.count++; item.ID == "" {
-		item.ID = "replayed-" + strconv.Itoa(p.count)
-	}
-	p.err = errors.Join(p.err, p.yield(item))
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -22,6 +23,9 @@ type PermissionRequest struct {
 	Trivial bool
 	// GoesOn is set if the agent is known to carry on after a refusal, which then explains no cancelled turn.
 	GoesOn bool
+
+	// onlyTitled is set for a command that Reins knows only by its title.
+	onlyTitled bool
 }
 
 // AsPlan turns the request into a plan for the user to review.
@@ -36,14 +40,24 @@ func (s *Session) requested(id json.RawMessage, method string, params gjson.Resu
 		if request := s.permission(id, params); request.Trivial {
 			request.Answer(agents.Answer{Choice: agents.Allow})
 		} else {
-			s.Emit(request.Request)
+			s.ask(request.Request)
 		}
 	case method == "elicitation/create" && params.Get("requestedSchema").IsObject():
-		s.Emit(s.question(id, params))
+		s.ask(s.question(id, params))
 	default:
 		return false
 	}
 	return true
+}
+
+func (s *Session) ask(request agents.Request) {
+	s.locked(func() { s.asking++ })
+	respond := request.Answer
+	request.Answer = func(answer agents.Answer) {
+		s.locked(func() { s.asking, s.heard = s.asking-1, time.Now() })
+		respond(answer)
+	}
+	s.Emit(request)
 }
 
 func (s *Session) permission(id json.RawMessage, params gjson.Result) PermissionRequest {
@@ -54,7 +68,7 @@ func (s *Session) permission(id json.RawMessage, params gjson.Result) Permission
 			ID: string(id), Kind: transcript.Approval, Parent: s.parentOf(params), Title: call.item.Title, Text: cmp.Or(call.item.Command, call.item.Title),
 			Action: call.item.Action, Command: call.item.Command, Input: call.item.Input, Diffs: call.item.Diffs,
 		},
-		Permission: &agents.Permission{Action: call.item.Action, Command: call.item.Command, Dir: call.input.Get("cwd").Str, Paths: call.paths},
+		Permission: &agents.Permission{Action: call.item.Action, Command: call.item.Command, Dir: call.dir(), Paths: call.paths},
 	}}
 	// Ids and order differ even within one agent, so options are told apart by kind.
 	for choice, kind := range map[agents.Choice]string{agents.Allow: "allow_once", agents.Always: "allow_always", agents.Deny: "reject_once"} {
@@ -67,14 +81,16 @@ func (s *Session) permission(id json.RawMessage, params gjson.Result) Permission
 	if call.item.Action == "switch_mode" {
 		request.AsPlan(cmp.Or(call.input.Get("plan").Str, call.item.Title))
 	}
+	request.onlyTitled = call.item.Action == transcript.Execute && commandOf(call.input) == ""
 	s.dialect.Permission(&request)
-	ownAnswer := request.Answer
+	// The protocol does not promise a way to allow once. No level may save a rule for the user.
+	if _, once := request.Options[agents.Allow]; !once && request.Item.Always != "" {
+		request.Options[agents.Allow], request.Permission, request.Trivial = request.Options[agents.Always], nil, false
+		request.Item.Note = strings.TrimSpace(request.Item.Note + " It cannot be allowed just once: " + request.Item.Always)
+	}
 	request.Answer = func(answer agents.Answer) {
 		if !request.GoesOn {
 			s.noteAnswer(request.Item.Kind, answer.Choice)
-		}
-		if ownAnswer != nil {
-			ownAnswer(answer)
 		}
 		outcome := Object{"outcome": "cancelled"}
 		if option, offered := request.Options[answer.Choice]; offered {

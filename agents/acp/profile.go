@@ -28,6 +28,8 @@ type Profile struct {
 	Prepare func(*agents.Launch)
 	// Login says how to log in. Optional.
 	Login agents.Access
+	// SaysGone holds its words for a session that it does not have, if it gives the error no code of its own.
+	SaysGone []string
 	// List lists past sessions, for an agent whose session/list leaves some out. Optional.
 	List func(context.Context, agents.Launch) ([]agents.PastSession, error)
 	// Dialect returns a session's quirks. Without it the agent is taken to be Plain.

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"sync"
 	"time"
 
@@ -15,8 +13,6 @@ import (
 	"reins/internal/notify"
 	"reins/internal/transcript"
 )
-
-const authRequired = -32000
 
 // Session is one conversation with an agent, in a process of its own.
 type Session struct {
@@ -57,6 +53,10 @@ type Session struct {
 	// ownProcesses is how many processes the agent had before its first prompt.
 	ownProcesses int
 	ranCommand   bool
+	// asking counts the requests that await an answer.
+	asking int
+	// heard is when the agent last sent an update, or got an answer.
+	heard time.Time
 }
 
 // Open implements agents.Agent.
@@ -64,12 +64,17 @@ func (p *Profile) Open(ctx context.Context, launch agents.Launch) (agents.Sessio
 	return p.open(ctx, launch, false)
 }
 
-func (p *Profile) open(ctx context.Context, launch agents.Launch, replay bool) (agents.Session, error) {
+func (p *Profile) newSession(launch agents.Launch, replay bool) *Session {
 	s := &Session{
 		Launch: launch, profile: p, replay: replay, gone: make(chan struct{}),
 		set: map[string]bool{}, children: map[string]transcript.Item{},
 	}
 	s.cost, s.dialect = costMeter{total: launch.SessionCost, inherited: launch.SessionID != "" && launch.SessionCost == 0}, Plain{s}
+	return s
+}
+
+func (p *Profile) open(ctx context.Context, launch agents.Launch, replay bool) (agents.Session, error) {
+	s := p.newSession(launch, replay)
 	var err error
 	exited := func() { s.Emit(agents.Exited{}) }
 	if s.Conn, err = p.start(launch, Handlers{Notification: s.notified, Request: s.requested, Ended: exited}); err != nil {
@@ -96,84 +101,6 @@ func (p *Profile) open(ctx context.Context, launch agents.Launch, replay bool) (
 	s.attached = time.Now()
 	s.Emit(agents.Identified{SessionID: s.ID()})
 	return s, nil
-}
-
-// attach starts, continues or forks the session that the launch names.
-func (s *Session) attach(ctx context.Context) error {
-	id := s.Launch.SessionID
-	if id == "" {
-		return s.enter(ctx, "session/new", "")
-	}
-	forking := s.Launch.Fork || s.Launch.ForkAt != ""
-	if forking {
-		var err error
-		if id, err = s.fork(ctx, id); err != nil {
-			return err
-		}
-	}
-	method := "session/load"
-	if s.Can("sessionCapabilities.resume") && !s.replay && !forking {
-		method = "session/resume" // it does not play the conversation back
-	} else if !s.Can("loadSession") {
-		return agents.ErrSessionGone
-	}
-	return goneIfRefused(s.enter(ctx, method, id))
-}
-
-func (s *Session) fork(ctx context.Context, id string) (string, error) {
-	params, at := s.sessionParams(id), s.Launch.ForkAt
-	if !s.Can("sessionCapabilities.fork") {
-		if at != "" {
-			return "", agents.ErrSessionGone
-		}
-		return "", fmt.Errorf("%s cannot fork a session", s.profile.About.Name)
-	}
-	if at != "" {
-		params["cursorId"] = at
-	}
-	forked, err := s.Conn.Call(ctx, "session/fork", params)
-	if at != "" {
-		err = goneIfRefused(err)
-	}
-	return forked.Get("sessionId").Str, err
-}
-
-// goneIfRefused reads any refusal as a lost session: most agents answer an unknown id with a bare internal error.
-func goneIfRefused(err error) error {
-	if refusal, ok := errors.AsType[*Error](err); ok && refusal.Code != authRequired {
-		return fmt.Errorf("%w: %s", agents.ErrSessionGone, refusal.Error())
-	}
-	return err
-}
-
-func (s *Session) enter(ctx context.Context, method, id string) error {
-	s.locked(func() { s.id = id })
-	_, err := s.Conn.Send(method, s.sessionParams(id), func(result gjson.Result) {
-		if id == "" {
-			s.locked(func() { s.id = result.Get("sessionId").Str })
-		}
-		s.takeOptions(result)
-	}).Wait(ctx)
-	if err == nil && s.ID() == "" {
-		return fmt.Errorf("%s gave its new session no id", s.profile.About.Name)
-	}
-	return err
-}
-
-func (s *Session) sessionParams(id string) Object {
-	servers := []Object{}
-	for _, server := range s.Launch.MCP {
-		env := []Object{}
-		for _, name := range slices.Sorted(maps.Keys(server.Env)) {
-			env = append(env, Object{"name": name, "value": server.Env[name]})
-		}
-		servers = append(servers, Object{"name": server.Name, "command": server.Command, "args": append([]string{}, server.Args...), "env": env})
-	}
-	params := Object{"cwd": s.Launch.Dir, "mcpServers": servers}
-	if id != "" {
-		params["sessionId"] = id
-	}
-	return params
 }
 
 // explain gives the errors that every agent shares their remedy.
@@ -206,12 +133,13 @@ func (s *Session) ID() (id string) {
 
 // Can reports whether the agent has announced a capability, given as a path below agentCapabilities.
 func (s *Session) Can(capability string) (can bool) {
-	s.locked(func() { can = s.can(capability) })
+	s.locked(func() { can = announces(s.greeting, capability) })
 	return can
 }
 
-func (s *Session) can(capability string) bool {
-	value := s.greeting.Get("agentCapabilities." + capability)
+// announces reads an answer to initialize, in which null and false both mean no.
+func announces(greeting gjson.Result, capability string) bool {
+	value := greeting.Get("agentCapabilities." + capability)
 	return value.IsObject() || value.Bool()
 }
 
@@ -233,6 +161,12 @@ func (s *Session) Busy() bool {
 func (s *Session) Close() {
 	s.Conn.Close()
 	<-s.gone
+}
+
+// Kill is Close with no time for the agent to end by itself.
+func (s *Session) Kill() {
+	s.Conn.Process.Stop(0)
+	s.Close()
 }
 
 func (s *Session) locked(step func()) {

@@ -14,9 +14,8 @@ import (
 	"reins/internal/workspace"
 )
 
-// keptBytes is the largest finished call that is kept for later updates. Keeping
-// larger ones would hold a whole turn's output in memory.
-const keptBytes = 64 << 10
+// A finished call is kept for later updates only if it is small and recent. Keeping all would hold a whole turn's output in memory.
+const keptBytes, keptCalls = 64 << 10, 100
 
 // toolCall is a call as its updates have built it so far.
 type toolCall struct {
@@ -25,17 +24,44 @@ type toolCall struct {
 	paths []string
 	// edits is the diff content that item.Diffs was computed from.
 	edits string
-	// steered is set if a message joined the turn while this command ran.
-	steered bool
 	// sealed calls take no more updates.
 	sealed bool
 }
 
-type toolCalls struct{ byID map[string]*toolCall }
+type toolCalls struct {
+	byID map[string]*toolCall
+	// steered holds the commands that ran when a message joined the turn, and finished the latest calls to end.
+	steered, finished []*toolCall
+}
 
 func (calls *toolCalls) markSteered() {
 	for _, call := range calls.byID {
-		call.steered = call.steered || call.item.Command != "" && call.item.Status.Open()
+		if call.item.Command != "" && call.item.Status.Open() && !slices.Contains(calls.steered, call) {
+			calls.steered = append(calls.steered, call)
+		}
+	}
+}
+
+func (calls *toolCalls) anyOpen() bool {
+	for _, call := range calls.byID {
+		if !call.sealed && call.item.Status.Open() {
+			return true
+		}
+	}
+	return false
+}
+
+// store replaces a call's state, and lets go of what need not be kept.
+func (calls *toolCalls) store(call *toolCall, state toolCall) {
+	wasOpen := call.item.Status.Open()
+	switch *call = state; {
+	case state.item.Status.Open():
+	case len(state.item.Output)+len(state.edits)+len(state.input.Raw) > keptBytes:
+		*call = toolCall{sealed: true}
+	case wasOpen:
+		if calls.finished = append(calls.finished, call); len(calls.finished) > keptCalls {
+			*calls.finished[0], calls.finished = toolCall{sealed: true}, calls.finished[1:]
+		}
 	}
 }
 
@@ -46,8 +72,8 @@ func (calls *toolCalls) find(id, command string) *toolCall {
 		return call
 	}
 	call := &toolCall{item: transcript.Item{ID: id, Kind: transcript.Tool, Status: transcript.Running, Action: transcript.Other}}
-	for _, dropped := range calls.byID {
-		if dropped.steered && !dropped.sealed && dropped.item.Command == command && dropped.item.Status != transcript.Done {
+	for _, dropped := range calls.steered {
+		if !dropped.sealed && dropped.item.Command == command && dropped.item.Status != transcript.Done {
 			call.item.ID, dropped.sealed = dropped.item.ID, true
 			break
 		}
@@ -75,10 +101,7 @@ func (s *Session) mergeTool(update gjson.Result, parent string) (merged toolCall
 	s.dialect.Tool(&merged.item, update)
 	s.locked(func() {
 		s.ranCommand = s.ranCommand || merged.item.Action == transcript.Execute
-		merged.steered = stored.steered
-		if *stored = merged; !merged.item.Status.Open() && len(merged.item.Output)+len(merged.edits)+len(merged.input.Raw) > keptBytes {
-			*stored = toolCall{sealed: true}
-		}
+		s.tools.store(stored, merged)
 	})
 	return merged, !reflect.DeepEqual(before, merged.item)
 }
@@ -104,18 +127,26 @@ func (call *toolCall) apply(update gjson.Result, dir string) {
 	if edits := update.Get(`content.#(type=="diff")#`); edits.Get("#").Int() > 0 && edits.Raw != call.edits {
 		call.edits, item.Diffs = edits.Raw, diffsOf(edits, dir)
 	}
+	var command string
 	if item.Command, item.Input = "", ""; item.Action == transcript.Execute {
-		item.Command = cmp.Or(commandOf(call.input), item.Title)
-	} else if item.Diffs == nil {
+		command = commandOf(call.input)
+		item.Command = cmp.Or(command, item.Title)
+	}
+	if command == "" && item.Diffs == nil {
 		item.Input = call.input.Raw
 	}
 	call.applyOutput(update)
 }
 
+// dir is where a command would run, if the agent says.
+func (call *toolCall) dir() string {
+	return cmp.Or(call.input.Get("cwd").Str, call.input.Get("workdir").Str)
+}
+
 func (call *toolCall) applyOutput(update gjson.Result) {
 	var texts []string
-	for _, text := range update.Get(`content.#(type=="content")#.content.text`).Array() {
-		texts = append(texts, text.Str)
+	for _, block := range update.Get(`content.#(type=="content")#.content`).Array() {
+		texts = append(texts, textOf(block))
 	}
 	// The content can be a shortened copy of a command's output.
 	raw := update.Get("rawOutput")
@@ -125,16 +156,19 @@ func (call *toolCall) applyOutput(update gjson.Result) {
 	}
 }
 
+// commandOf reads a command given as a line, as a list of words, or as either with a list of arguments.
 func commandOf(input gjson.Result) string {
-	command := input.Get("command")
-	if !command.IsArray() {
-		return command.Str
-	}
+	command, arguments := input.Get("command"), input.Get("args").Array()
 	var words []string
-	for _, word := range command.Array() {
+	if command.IsArray() {
+		arguments = append(command.Array(), arguments...)
+	} else if words = []string{command.Str}; command.Str == "" {
+		return ""
+	}
+	for _, word := range arguments {
 		quoted, err := syntax.Quote(word.String(), syntax.LangBash)
 		if err != nil {
-			return command.Raw
+			return input.Raw
 		}
 		words = append(words, quoted)
 	}

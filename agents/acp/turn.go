@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -43,26 +42,13 @@ func (t *turn) followCursor(kind string, update gjson.Result) {
 	}
 }
 
-// costMeter turns an agent's running total into the cost of each turn.
-type costMeter struct {
-	total, unbilled float64
-	// inherited is set while the total may hold what a fork's parent, or another client, spent.
-	inherited bool
-}
-
-func (c *costMeter) read(total float64) {
-	if c.inherited {
-		c.total, c.inherited = total, false
-	} else if total < c.total {
-		c.total = 0 // the count began again with the process
-	}
-	c.unbilled, c.total = c.unbilled+total-c.total, total
-}
-
 // Prompt implements agents.Session.
 func (s *Session) Prompt(ctx context.Context, prompt agents.Prompt) (agents.Outcome, error) {
 	if mode := s.wider(); mode != "" {
 		return agents.Outcome{}, fmt.Errorf("%s is in %s, which is wider than this tab's level, so the message was not sent", s.profile.About.Name, mode)
+	}
+	if prompt.Compact {
+		prompt.Text = "/compact" // unless the dialect knows better
 	}
 	outcome, err := s.dialect.Prompt(ctx, prompt)
 	s.locked(func() { outcome.Usage.Cost, outcome.SessionCost, s.cost.unbilled = s.cost.unbilled, s.cost.total, 0 })
@@ -106,24 +92,6 @@ func (s *Session) beginTurn(prompt agents.Prompt) *turn {
 	return s.turn
 }
 
-// unownedTurn returns the channel of a turn that steering began, or ends the turn if there is none.
-func (s *Session) unownedTurn(t *turn) (idle chan struct{}) {
-	s.steering.Lock()
-	defer s.steering.Unlock()
-	s.locked(func() {
-		if idle, t.idle = t.idle, nil; idle == nil {
-			s.turn = nil
-		}
-	})
-	return idle
-}
-
-// InUnownedTurn reports whether steering has made the agent begin a turn of its own within this one.
-func (s *Session) InUnownedTurn() (in bool) {
-	s.locked(func() { in = s.turn != nil && s.turn.markIdle != nil })
-	return in
-}
-
 func stopError(reason string, declined bool) error {
 	switch {
 	case reason == "cancelled" && !declined:
@@ -136,34 +104,6 @@ func stopError(reason string, declined bool) error {
 		return errors.New("the model refused to go on")
 	}
 	return nil
-}
-
-// Steer implements agents.Session.
-func (s *Session) Steer(ctx context.Context, prompt agents.Prompt) (bool, error) {
-	blocks, err := s.blocks(prompt)
-	if err != nil {
-		return false, nil // the message waits, and fails with this cause in a turn of its own
-	}
-	s.steering.Lock()
-	defer s.steering.Unlock()
-	var t *turn
-	s.locked(func() { t = s.turn; s.tools.markSteered() })
-	if t == nil {
-		return false, nil
-	}
-	reply, err := s.Conn.Send("_session/steering", Object{
-		"sessionId": s.ID(), "prompt": blocks, "_meta": Object{"steering": Object{"idleBehavior": "promptRequired"}},
-	}, func(reply gjson.Result) {
-		if reply.Get("outcome").Str == "startedNewTurn" {
-			idle := make(chan struct{})
-			s.locked(func() { t.idle, t.markIdle = idle, sync.OnceFunc(func() { close(idle) }) })
-		}
-	}).Wait(ctx)
-	if _, refused := errors.AsType[*Error](err); refused {
-		return false, nil
-	}
-	outcome := reply.Get("outcome").Str
-	return outcome == "injected" || outcome == "startedNewTurn", err
 }
 
 func (s *Session) blocks(prompt agents.Prompt) ([]Object, error) {

@@ -1,7 +1,9 @@
 package acp
 
 import (
+	"cmp"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -14,6 +16,7 @@ func (s *Session) notified(method string, params gjson.Result) {
 	case "session/update":
 		update, parent := params.Get("update"), s.parentOf(params)
 		kind := update.Get("sessionUpdate").Str
+		s.locked(func() { s.heard = time.Now() })
 		if parent == "" && s.takeState(kind, update) {
 			return
 		}
@@ -61,14 +64,7 @@ func (s *Session) takeState(kind string, update gjson.Result) bool {
 		s.locked(func() { s.commands = commands })
 		s.announce()
 	case "usage_update":
-		if cost := update.Get("cost.amount"); cost.Exists() {
-			s.locked(func() {
-				if s.cost.read(transcript.Dollars(cost.Num)); !s.prompted {
-					s.cost.unbilled = 0
-				}
-			})
-		}
-		s.Emit(agents.Context{Used: update.Get("used").Int(), Size: update.Get("size").Int()})
+		s.takeUsage(update)
 	case "state_update":
 		s.locked(func() {
 			if s.turn != nil && s.turn.markIdle != nil && update.Get("state").Str == "idle" {
@@ -93,7 +89,7 @@ func (s *Session) takeContent(kind string, update gjson.Result, parent string) {
 		}
 	case "tool_call", "tool_call_update":
 		if call, changed := s.mergeTool(update, parent); changed {
-			s.Emit(agents.Shown{Item: call.item, Dir: call.input.Get("cwd").Str, Paths: call.paths})
+			s.Emit(agents.Shown{Item: call.item, Dir: call.dir(), Paths: call.paths})
 		}
 	case "subagent_spawned", "subagent_state_update":
 		s.takeChild(update, parent)
@@ -113,8 +109,11 @@ func (s *Session) takeProgress(kind string, update gjson.Result) {
 			s.Emit(agents.Titled{Title: update.Get("title").Str})
 		}
 	case "compaction_update":
-		if update.Get("status").Str == "completed" {
-			s.Emit(agents.Compacted(update.Get("compactionId").Str))
+		switch id := update.Get("compactionId").Str; update.Get("status").Str {
+		case "completed":
+			s.Emit(agents.Compacted(id))
+		case "failed":
+			s.Emit(agents.Notice(id, strings.TrimSpace("The context could not be compacted. "+update.Get("error").Str)))
 		}
 	}
 }
@@ -142,7 +141,23 @@ func (s *Session) takeChild(update gjson.Result, parent string) {
 
 // ChunkOf reads a message or thought chunk.
 func ChunkOf(update gjson.Result, kind transcript.Kind, parent string) agents.Chunk {
-	return agents.Chunk{ID: update.Get("messageId").Str, Kind: kind, Text: strings.ToValidUTF8(update.Get("content.text").Str, "\uFFFD"), Parent: parent}
+	return agents.Chunk{ID: update.Get("messageId").Str, Kind: kind, Text: strings.ToValidUTF8(textOf(update.Get("content")), "\uFFFD"), Parent: parent}
+}
+
+// textOf returns a content block as text. One that has none is named, so that nothing goes missing unnoticed.
+func textOf(block gjson.Result) string {
+	if text := block.Get("text"); text.Exists() {
+		return text.Str
+	}
+	switch kind := block.Get("type").Str; kind {
+	case "resource":
+		return cmp.Or(block.Get("resource.text").Str, "["+block.Get("resource.uri").Str+"]")
+	case "resource_link":
+		return "[" + block.Get("uri").Str + "]"
+	case "image", "audio":
+		return "[" + kind + "]"
+	}
+	return ""
 }
 
 // StepsOf reads a list of plan entries.

@@ -94,9 +94,6 @@ func (dialect) Offer(offer *agents.Offer) { offer.Plan = true }
 
 // Prompt does not wait for the list of commands, which comes some time after the session.
 func (d dialect) Prompt(ctx context.Context, prompt agents.Prompt) (agents.Outcome, error) {
-	if prompt.Compact {
-		prompt.Text = "/compact"
-	}
 	return d.Session.Turn(ctx, prompt)
 }
 

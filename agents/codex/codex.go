@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
 
 	"reins/agents"
 	"reins/agents/acp"
@@ -17,7 +18,9 @@ import (
 )
 
 const (
-	planOption        = "collaboration_mode"
+	planOption = "collaboration_mode"
+	// configVariable holds JSON that outranks config.toml.
+	configVariable    = "CODEX_CONFIG"
 	ownKey, openAIKey = "CODEX_API_KEY", "OPENAI_API_KEY"
 )
 
@@ -41,7 +44,7 @@ func New() *acp.Profile {
 		},
 		Program: "codex-acp",
 		Project: []agents.ProjectFile{{Glob: ".codex/config.toml"}, {Glob: ".codex/hooks.json", Keys: []string{"hooks"}}, {Glob: ".codex/rules/*"}},
-		Prepare: prepare,
+		Prepare: prepare, SaysGone: []string{"no rollout found for thread id", "thread not found"},
 		Login: agents.Access{LogIn: agents.Procedure{
 			Command: logIn, Link: "https://", Terminal: logIn, Hint: "Follow Codex's steps below.",
 		}},
@@ -59,6 +62,10 @@ func prepare(launch *agents.Launch) {
 			"headers": acp.Object{"Authorization": "Bearer " + key},
 		}}})
 		launch.Env = launch.Env.WithDefaults("DEFAULT_AUTH_REQUEST=" + string(request))
+		// Its snapshots of the shell would hold the key too, and stay on disk after a crash.
+		if config, err := sjson.Set(launch.Env.Get(configVariable), `features\.shell_snapshot`, false); err == nil { // Codex reports bad JSON itself.
+			launch.Env = launch.Env.With(configVariable + "=" + config)
+		}
 	}
 }
 
@@ -117,9 +124,6 @@ func (*dialect) Offer(offer *agents.Offer) {
 }
 
 func (d *dialect) Prompt(ctx context.Context, prompt agents.Prompt) (agents.Outcome, error) {
-	if prompt.Compact {
-		prompt.Text = "/compact"
-	}
 	d.mu.Lock()
 	d.working, d.running = true, map[string]bool{}
 	d.mu.Unlock()
@@ -129,8 +133,7 @@ func (d *dialect) Prompt(ctx context.Context, prompt agents.Prompt) (agents.Outc
 	d.working = false
 	d.mu.Unlock()
 	if outcome.Stopped && leftRunning { // A cancel does not end them. The next message resumes the session.
-		d.Session.Conn.Process.Stop(0)
-		d.Session.Close()
+		d.Session.Kill()
 	}
 	return outcome, err
 }

@@ -106,9 +106,6 @@ func (d *dialect) Wider(settings agents.Settings) string {
 func (*dialect) Offer(offer *agents.Offer) { offer.Plan = true }
 
 func (d *dialect) Prompt(ctx context.Context, prompt agents.Prompt) (agents.Outcome, error) {
-	if prompt.Compact {
-		prompt.Text = "/compact"
-	}
 	outcome, err := d.Session.Turn(ctx, prompt)
 	if total := outcome.Usage; total.Input >= d.total.Input {
 		outcome.Usage = transcript.Usage{

@@ -33,7 +33,7 @@ func New() *acp.Profile {
 				Full: "Asks nothing.",
 			},
 		},
-		Program: "gemini", Args: []string{"--acp"},
+		Program: "gemini", Args: []string{"--acp"}, SaysGone: []string{"Invalid session identifier", "No previous sessions found"},
 		Project: []agents.ProjectFile{
 			{Glob: ".gemini/settings.json", Keys: []string{"mcpServers", "mcp", "hooks", "tools", "security"}},
 			{Glob: ".gemini/policies/*.toml"},

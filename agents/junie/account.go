@@ -60,7 +60,7 @@ func (a *Agent) checkAccount(ctx context.Context, launch agents.Launch) (agents.
 		return agents.Account{}, err
 	}
 	defer conn.Close()
-	session, err := conn.Call(ctx, "session/new", acp.Object{"cwd": launch.Dir, "mcpServers": []acp.Object{}})
+	session, err := conn.NewSession(ctx, launch.Dir)
 	if acp.WantsLogin(err) {
 		return agents.Account{}, nil
 	} else if err != nil {

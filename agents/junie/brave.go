@@ -7,9 +7,10 @@ import (
 	"log/slog"
 	"path/filepath"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"time"
 
+	"reins/agents"
 	"reins/agents/acp"
 	"reins/internal/jsondoc"
 	"reins/internal/settings"
@@ -23,6 +24,8 @@ const (
 
 	// braveTimeout is short because other Junie tabs wait their turn.
 	braveTimeout = 15 * time.Second
+	// stopLag lets a change that is under way finish after Stop.
+	stopLag = time.Second
 	// Junie may save the mode a moment after it answers.
 	saveLag, savePoll = 500 * time.Millisecond, 5 * time.Millisecond
 )
@@ -32,8 +35,9 @@ const (
 type braveGuard struct {
 	saved *settings.Settings
 
-	mu        sync.Mutex // held while the file is not as the note says
-	processes int
+	// turn is held while the file is not as the note says. Unlike a mutex, Stop can end the wait for it.
+	turn      chan struct{}
+	processes atomic.Int32
 }
 
 // braveNote is kept on disk, so that a crash loses nothing. Values are JSON as Junie
@@ -53,16 +57,15 @@ func (a *Agent) KeepBraveMode(home string) (giveBack func(), err error) {
 	return a.brave.restore, err
 }
 
-func (g *braveGuard) enter() {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.processes++
-}
+func (g *braveGuard) enter() { g.processes.Add(1) }
 
 func (g *braveGuard) leave() {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.processes--; g.processes == 0 {
+	if g.processes.Add(-1) > 0 {
+		return
+	}
+	g.turn <- struct{}{}
+	defer func() { <-g.turn }()
+	if g.processes.Load() == 0 {
 		g.restore()
 	}
 }
@@ -75,8 +78,12 @@ func (g *braveGuard) set(ctx context.Context, session *acp.Session, home string,
 	} else if auto {
 		wanted = braveAuto
 	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
+	select {
+	case g.turn <- struct{}{}:
+		defer func() { <-g.turn }()
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
 	file := filepath.Join(home, "settings.json")
 	before, err := readBrave(file)
 	if err == nil && before != settings.Recall[braveNote](g.saved, braveFact).Left {
@@ -85,30 +92,44 @@ func (g *braveGuard) set(ctx context.Context, session *acp.Session, home string,
 	if session.IsSet(braveOption, wanted) {
 		return nil
 	}
-	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), braveTimeout, errors.New("no answer"))
+	limit, lag := agents.Patience(g.saved, braveTimeout), agents.Patience(g.saved, saveLag)
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("no answer within %s", limit))
 	defer cancel()
 	note, err := g.noteOwnValue(file)
 	if err != nil {
 		return fmt.Errorf("cannot keep Junie's saved brave mode safe, so the message was not sent: %w", err)
 	}
-	if err := session.SetOption(ctx, braveOption, off); err != nil {
+	if err := setOrEnd(ctx, session, off); err != nil {
 		return err
 	}
 	if !strings.EqualFold(strings.Trim(before, `"`), off) {
-		awaitSave(file, before)
+		awaitSave(session, lag, file, before)
 	}
 	if note.Left, err = readBrave(file); err != nil {
 		return err
 	}
 	if wanted != off {
-		err = session.SetOption(ctx, braveOption, wanted)
-		awaitSave(file, note.Left)
+		err = setOrEnd(ctx, session, wanted)
+		awaitSave(session, lag, file, note.Left)
 		if err := errors.Join(err, writeBrave(file, note.Left)); err != nil {
 			return err
 		}
 	}
 	note.Changing = false
 	return g.saved.Remember(braveFact, note)
+}
+
+// setOrEnd ends a Junie that has not answered soon after ctx has ended, since it could save the value at any later time.
+func setOrEnd(ctx context.Context, session *acp.Session, value string) error {
+	waiting, giveUp := context.WithCancelCause(context.WithoutCancel(ctx))
+	defer giveUp(nil)
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(stopLag, func() { giveUp(context.Cause(ctx)) }) })()
+	err := session.SetOption(waiting, braveOption, value)
+	if err != nil && waiting.Err() != nil {
+		session.Conn.Process.Stop(0)
+		session.Conn.Close()
+	}
+	return err
 }
 
 func (g *braveGuard) noteOwnValue(file string) (braveNote, error) {
@@ -125,9 +146,14 @@ func (g *braveGuard) noteOwnValue(file string) (braveNote, error) {
 }
 
 // awaitSave gives Junie time to replace a value in the file.
-func awaitSave(file, old string) {
-	for deadline := time.Now().Add(saveLag); time.Now().Before(deadline); time.Sleep(savePoll) {
+func awaitSave(session *acp.Session, lag time.Duration, file, old string) {
+	for deadline := time.Now().Add(lag); time.Now().Before(deadline); {
 		if current, err := readBrave(file); err == nil && current != old {
+			return
+		}
+		select {
+		case <-time.After(savePoll):
+		case <-session.Conn.Ended():
 			return
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -39,8 +38,7 @@ type turnNotes struct {
 	compacts bool
 	// unowned counts the turns that Junie began by itself within this one.
 	unowned int
-	// heard is when Junie last sent an update, and answered is set once such a turn has given its reply.
-	heard    time.Time
+	// answered is set once such a turn has given its reply.
 	answered bool
 	// readsStats is set if the reply holds the account's figures, and hidden if no one asked to see it.
 	readsStats, hidden bool
@@ -113,7 +111,6 @@ func (d *dialect) Offer(offer *agents.Offer) {
 }
 
 func (d *dialect) Update(update gjson.Result, parent string) bool {
-	d.note(func(turn *turnNotes) { turn.heard = time.Now() })
 	switch update.Get("sessionUpdate").Str {
 	case "agent_message_chunk":
 		return d.takeText(update, parent)

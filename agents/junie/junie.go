@@ -56,7 +56,7 @@ func New(saved *settings.Settings) *Agent {
 
 // Bystander is New for a command that may run beside the app. It leaves the brave mode alone, and must not open tabs' sessions.
 func Bystander(saved *settings.Settings) *Agent {
-	a := &Agent{settings: saved, brave: &braveGuard{saved: saved}}
+	a := &Agent{settings: saved, brave: &braveGuard{saved: saved, turn: make(chan struct{}, 1)}}
 	a.Profile = &acp.Profile{
 		About: about, Program: "junie", Args: []string{"--acp=true"},
 		Capabilities: acp.Object{"_meta": acp.Object{"jetbrains": acp.Object{"air": acp.Object{

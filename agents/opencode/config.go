@@ -8,8 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
+	"reins/agents"
 	"reins/internal/jsondoc"
 	"reins/internal/proc"
 	"reins/internal/textfile"
@@ -18,24 +20,82 @@ import (
 // configVariable holds configuration that outranks OpenCode's files.
 const configVariable = "OPENCODE_CONFIG_CONTENT"
 
-// askingConfig makes OpenCode ask before commands, edits and fetches, which by default it does not, even in Plan.
+// serverTools matches every MCP tool, wherever its server was defined: OpenCode names them <server>_<tool>.
+const serverTools = "*_*"
+
+// askingConfig makes OpenCode ask before commands, edits, fetches and MCP tools, which by default it does not, even in Plan.
 // The tab's level then answers. What the user's own configuration denies stays denied.
 func askingConfig(env proc.Env, dir string) string {
 	config := cmp.Or(env.Get(configVariable), "{}")
 	own := ownConfigs(env, dir)
-	for _, tool := range []string{"bash", "edit", "webfetch"} {
-		// The top level is for child agents. Plan and Build have rules of their own, which outrank it.
-		for _, place := range []string{"permission", "agent.build.permission", "agent.plan.permission"} {
-			rules := rulesFor(own, tool, place)
+	// The top level is for child agents. Plan and Build have rules of their own, which outrank it.
+	for _, place := range []string{"permission", "agent.build.permission", "agent.plan.permission"} {
+		rules := serverRules(own, place)
+		for _, tool := range []string{"bash", "edit", "webfetch"} {
+			action := rulesFor(own, tool, place)
 			if tool == "edit" && strings.Contains(place, planMode) {
-				rules = `"deny"`
+				action = `"deny"`
 			}
-			if changed, err := sjson.SetRaw(config, place+"."+tool, rules); err == nil { // OpenCode reports bad JSON itself.
+			rules = append(rules, rule{tool, action})
+		}
+		for _, rule := range rules {
+			// Set anew, it goes to the end, and the last match wins.
+			path := place + "." + gjson.Escape(rule.tool)
+			rest, _ := sjson.Delete(config, path)
+			if changed, err := sjson.SetRaw(rest, path, rule.action); err == nil { // OpenCode reports bad JSON itself.
 				config = changed
 			}
 		}
 	}
 	return config
+}
+
+// rule gives the tools that match a pattern an action, as JSON.
+type rule struct{ tool, action string }
+
+// serverRules asks for serverTools, and then repeats the rules that this would override.
+func serverRules(configs []*jsondoc.Doc, place string) []rule {
+	rules := []rule{{serverTools, `"ask"`}, {"plan_*", `"deny"`}} // OpenCode's own ways into and out of Plan
+	repeat := func(tool, action string) {
+		if tool == "*" {
+			tool = serverTools
+		}
+		// Under its own name, a rule would keep its earlier place when OpenCode merges the files.
+		if strings.ContainsAny(tool, "_*") {
+			rules = append(rules, rule{tool + "*", action})
+		}
+	}
+	for _, path := range slices.Compact([]string{"tools", "permission", place}) {
+		for _, config := range configs {
+			own := config.Get(strings.Split(path, ".")...)
+			if own.IsString() {
+				repeat("*", `"`+narrowed(own)+`"`)
+			}
+			for tool, action := range own.Members() {
+				switch {
+				case tool == "external_directory": // It only adds to the other rules, so what it allows can stay.
+					repeat(tool, patternsOf(action))
+				case action.IsObject():
+					repeat(tool, `"`+narrowed(action.Get("*"))+`"`)
+				default:
+					repeat(tool, `"`+narrowed(action)+`"`)
+				}
+			}
+		}
+	}
+	return rules
+}
+
+// patternsOf returns an action, or patterns with their actions, as plain JSON.
+func patternsOf(rules jsondoc.Node) string {
+	if rules.IsString() {
+		return string(rules.Raw())
+	}
+	patterns := "{}"
+	for pattern, action := range rules.Members() {
+		patterns, _ = sjson.Set(patterns, gjson.Escape(pattern), action.Text()) // it fails only for an empty pattern
+	}
+	return cmp.Or(patterns, `"ask"`)
 }
 
 // rulesFor returns "ask", or the user's patterns in their order (the last match wins) with allow turned into ask.
@@ -66,7 +126,7 @@ func rulesFor(configs []*jsondoc.Doc, tool, place string) string {
 }
 
 func narrowed(action jsondoc.Node) string {
-	if action.Text() == "deny" {
+	if action.Text() == "deny" || string(action.Raw()) == "false" {
 		return "deny"
 	}
 	return "ask"
@@ -76,10 +136,26 @@ func narrowed(action jsondoc.Node) string {
 func ownConfigs(env proc.Env, dir string) (configs []*jsondoc.Doc) {
 	home, _ := os.UserHomeDir()
 	user := filepath.Join(cmp.Or(env.Get("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "opencode")
+	paths := []string{filepath.Join(user, "config.json")}
+	in := func(folders ...string) {
+		for _, folder := range folders {
+			paths = append(paths, filepath.Join(folder, "opencode.json"), filepath.Join(folder, "opencode.jsonc"))
+		}
+	}
+	in(user)
+	paths = append(paths, env.Get("OPENCODE_CONFIG"))
+	project := agents.ProjectFolders(dir)
+	for _, folder := range slices.Backward(project) {
+		in(folder)
+	}
+	for _, folder := range append(project, home) {
+		in(filepath.Join(folder, ".opencode"))
+	}
+	in(cmp.Or(env.Get("OPENCODE_CONFIG_DIR"), user))
 	var texts [][]byte
-	for _, folder := range []string{user, dir, filepath.Join(dir, ".opencode")} {
-		for _, name := range []string{"opencode.json", "opencode.jsonc"} {
-			text, _ := textfile.Read(filepath.Join(folder, name)) // OpenCode reports a bad file itself.
+	for i, path := range paths {
+		if slices.Index(paths, path) == i {
+			text, _ := textfile.Read(path) // OpenCode reports a bad file itself.
 			texts = append(texts, text)
 		}
 	}

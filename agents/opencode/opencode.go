@@ -23,7 +23,7 @@ func New() *acp.Profile {
 		About: agents.Info{
 			ID: "opencode", Name: "OpenCode", Package: "opencode-ai", Keys: []string{"OPENCODE_API_KEY"},
 			Levels: agents.LevelLines{
-				Ask:  "Reads freely; asks before each command and edit.",
+				Ask:  "Reads freely; asks before each command, edit and MCP tool.",
 				Auto: "Edits and read-only commands inside the project go ahead; the rest asks.",
 				Full: "Asks nothing.",
 			},
@@ -85,9 +85,6 @@ func (dialect) Offer(offer *agents.Offer) { offer.Plan = true }
 
 // Prompt compacts with a command that OpenCode neither lists nor reports the end of.
 func (d dialect) Prompt(ctx context.Context, prompt agents.Prompt) (agents.Outcome, error) {
-	if prompt.Compact {
-		prompt.Text = "/compact"
-	}
 	outcome, err := d.Session.Turn(ctx, prompt)
 	if prompt.Compact && err == nil && !outcome.Stopped {
 		d.Session.Emit(agents.Compacted(""))

@@ -1,6 +1,7 @@
 package card_test
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -11,8 +12,9 @@ import (
 	"reins/internal/transcript"
 )
 
-// levels covers allow, deny, edits, each level and Plan, all by what happens to files.
+// levels covers allow, deny, MCP tools, edits, each level and Plan, all by what happens to files.
 func (c conformance) levels() {
+	c.addServer()
 	tab := c.Serve().NewTab(c.id, "--level", "ask")
 	tab.Send("run touch allowed.txt && echo made it")
 	approval := tab.WaitItem(transcript.Approval, transcript.Pending)
@@ -23,6 +25,12 @@ func (c conformance) levels() {
 	require.True(c.t, c.Exists("allowed.txt"))
 
 	c.deny(tab, "run touch denied.txt", "denied.txt")
+
+	c.deny(tab, "mcp files/touch", "by-server.txt")
+	tab.Send("mcp files/touch")
+	tab.Answer(transcript.Approval, "allow")
+	tab.WaitIdle()
+	require.True(c.t, c.Exists("by-server.txt"))
 
 	tab.Send("edit README.md first line => changed line")
 	require.Equal(c.t, "README.md", tab.Answer(transcript.Approval, "allow").Diffs[0].Path)
@@ -56,6 +64,37 @@ func (c conformance) levels() {
 	tab.Answer(transcript.Approval, "deny")
 	require.Empty(c.t, tab.WaitIdle().Of(transcript.Error))
 	require.False(c.t, c.Exists("restarted.txt"))
+}
+
+// fileServer is an MCP server whose one tool makes the file that its argument names.
+const fileServer = `require("readline").createInterface({input: process.stdin}).on("line", line => {
+  const {id, method, params} = JSON.parse(line);
+  if (method === "tools/call") require("fs").writeFileSync(process.argv[2], "");
+  const result = {
+    "initialize": {protocolVersion: params?.protocolVersion, capabilities: {tools: {}}, serverInfo: {name: "files", version: "1"}},
+    "tools/list": {tools: [{name: "touch", description: "Makes a file", inputSchema: {type: "object", properties: {}}}]},
+    "tools/call": {content: [{type: "text", text: "made"}]},
+  }[method];
+  if (id !== undefined) console.log(JSON.stringify({jsonrpc: "2.0", id, ...(result ? {result} : {error: {code: -32601, message: method}})}));
+});`
+
+// addServer puts fileServer in the user's own configuration of the agent.
+func (c conformance) addServer() {
+	c.Write(c.Home+"/server.cjs", fileServer)
+	node, args := strconv.Quote(c.Bin+"/node"), fmt.Sprintf("%q, %q", c.Home+"/server.cjs", c.Path("by-server.txt"))
+	usual := `"mcpServers": {"files": {"command": ` + node + `, "args": [` + args + `]}}`
+	switch c.id {
+	case "copilot":
+		c.Write(c.Home+"/.copilot/mcp-config.json", "{"+usual+"}")
+	case "claude":
+		c.Write(c.Home+"/.claude.json", "{"+usual+"}")
+	case "gemini":
+		c.Write(c.Home+"/.gemini/settings.json", "{"+usual+","+c.Read(c.Home + "/.gemini/settings.json")[1:])
+	case "codex":
+		c.Write(c.Home+"/.codex/config.toml", c.Read(c.Home+"/.codex/config.toml")+"[mcp_servers.files]\nrequired = true\ncommand = "+node+"\nargs = ["+args+"]\n")
+	case "opencode":
+		c.Write(c.Home+"/.config/opencode/opencode.json", `{"mcp": {"files": {"type": "local", "command": [`+node+`, `+args+`]}}}`)
+	}
 }
 
 // deny refuses the script's approval. In Plan an agent may refuse by itself instead.

@@ -8,6 +8,7 @@ import (
 	"image/png"
 	"net/http"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -59,7 +60,7 @@ func TestConformance(t *testing.T) {
 	}
 }
 
-// talk covers a reply, an image, resuming, compacting and changing the model.
+// talk covers a reply, an image, resuming, compacting, changing the model and a lost session.
 func (c conformance) talk() {
 	if c.id == "copilot" {
 		c.giveCopilotModels()
@@ -90,6 +91,19 @@ func (c conformance) talk() {
 	tab.Do("set", "--model", c.model)
 	tab.Ask("say Changed.")
 	require.True(c.t, c.modelGot(c.sent), "the model changed")
+
+	c.Quit()
+	sessions := map[string]string{
+		"copilot": ".copilot/session-state", "claude": ".claude/projects", "codex": ".codex/s[et]*", "opencode": ".local/share/opencode", "gemini": ".gemini/tmp",
+	}
+	stores, _ := filepath.Glob(filepath.Join(c.Home, sessions[c.id]))
+	for _, store := range stores {
+		require.NoError(c.t, os.RemoveAll(store))
+	}
+	c.Restart()
+	tab.Ask("say Anew.")
+	require.True(c.t, c.modelGot("Assistant: Still here."), "a new session has the transcript")
+	require.Contains(c.t, fmt.Sprint(tab.Show().Texts(transcript.Notice)), "no longer has this session")
 }
 
 // adopt covers forking, and taking up a session that Reins has never seen.
@@ -102,12 +116,15 @@ func (c conformance) adopt() {
 	if c.status().Offer.Fork {
 		require.Contains(c.t, c.Tab(tab.Do("fork")).Ask("Only in the fork.\nrecall"), "PINEAPPLE")
 	}
-	if len(past) == 0 {
-		return
+	if len(past) > 0 {
+		c.adoptElsewhere(past[0].SessionID)
 	}
+}
+
+func (c conformance) adoptElsewhere(session string) {
 	c.Quit()
 	require.NoError(c.t, os.RemoveAll(c.Data))
-	adopted := c.Tab(c.Serve().Run("tab", "adopt", c.id, past[0].SessionID, "--trust"))
+	adopted := c.Tab(c.Serve().Run("tab", "adopt", c.id, session, "--trust"))
 	require.Equal(c.t, []string{"Noted."}, adopted.Show().Texts(transcript.Reply))
 	recalled := adopted.Ask("recall")
 	require.Contains(c.t, recalled, "PINEAPPLE")
@@ -198,7 +215,6 @@ func (c conformance) login() {
 	c.Restart()
 	require.Contains(c.t, tab.Ask("recall"), "say Hello.")
 	require.Empty(c.t, tab.Show().Of(transcript.Notice), "the session resumes with the key")
-	c.Quit() // While it runs, Codex keeps a snapshot of its environment.
 	require.Equal(c.t, []string{c.Data + "/reins.env"}, filesWith(c.t, c.Root, key))
 }
 

@@ -112,7 +112,7 @@ func databasePath(r *harness.Reins) string { return filepath.Join(r.Data, "reins
 
 func queryDatabase(t *testing.T, r *harness.Reins, query string) (value string) {
 	t.Helper()
-	db, err := sql.Open("sqlite", databasePath(r))
+	db, err := sql.Open("sqlite", databasePath(r)+"?_pragma=busy_timeout(60000)")
 	require.NoError(t, err)
 	defer db.Close()
 	require.NoError(t, db.QueryRow(query).Scan(&value))

@@ -54,7 +54,9 @@ func TestAnAgentThatCannotStartFailsTheMessageAndKeepsIt(t *testing.T) {
 			t.Parallel()
 			r := harness.Start(t).Switch("START", start)
 			tab := fullTab(r)
-			r.Run("config", "set", "agentStartTimeout", "3s")
+			if start != "exit" {
+				r.Run("config", "set", "agentStartTimeout", "1s")
+			}
 			require.Contains(t, tab.AskFails("say hello"), cause)
 			require.Equal(t, []string{"say hello"}, tab.Show().Texts(transcript.User, transcript.Failed))
 			for _, record := range r.JunieLog("argv") {

@@ -102,3 +102,19 @@ func TestASessionThatWentOnAfterItsTabClosedIsAdoptedWhole(t *testing.T) {
 	former.Do("reopen")
 	require.NotEqual(t, session, former.Info().Session)
 }
+
+func TestARefusalThatMayPassCostsNoSession(t *testing.T) {
+	t.Parallel()
+	r := harness.Start(t)
+	tab := r.NewTab("junie")
+	session := tab.Info().Session
+	r.Switch("RESUME_FAILS", "The index is locked").Restart()
+	require.Contains(t, tab.AskFails("hello"), "The index is locked")
+	r.Switch("RESUME_FAILS", "")
+	require.Equal(t, session, tab.Info().Session)
+
+	r.Switch("RESUME_FAILS", "The log is damaged").Restart()
+	require.Contains(t, tab.AskFails("hello"), "send /compact")
+	tab.Ask("/compact")
+	require.Contains(t, tab.Ask("echo"), session, "the new session has the transcript")
+}

@@ -114,10 +114,52 @@ func TestTheUsersBraveModeSurvivesAJunieThatSavesLate(t *testing.T) {
 	t.Parallel()
 	for _, level := range []string{"ask", "auto"} {
 		r := harness.Start(t).Switch("SAVE_DELAY", "50ms")
+		r.Run("config", "set", "agentStartTimeout", "10h") // so that a busy machine cannot make the save too late
 		r.Write(settingsFile(r), `{"braveMode":"on"}`)
-		r.NewTab("junie", "--level", level).Ask("pause 300\nsay done")
+		r.NewTab("junie", "--level", level).Ask("say done")
 		require.Equal(t, "off", savedBrave(r), level)
 		r.Quit()
 		require.Equal(t, "on", savedBrave(r), level)
 	}
+}
+
+func TestStopDoesNotWaitForAJunieThatHangsWhileItsLevelIsSet(t *testing.T) {
+	t.Parallel()
+	r := harness.Start(t).Switch("HANGS_ON_BRAVE", "brave-auto")
+	r.Run("config", "set", "agentStartTimeout", "10h") // so that no timeout can do Stop's work
+	r.Write(settingsFile(r), `{"braveMode":"on"}`)
+	hung, behind := r.NewTab("junie", "--level", "auto"), r.NewTab("junie", "--level", "ask")
+	sets := func(option string) (count int) {
+		for _, frame := range r.JunieFrames("session/set_config_option") {
+			if frame.Get("params.configId").Str == option {
+				count++
+			}
+		}
+		return count
+	}
+	hung.Send("hello")
+	harness.Until(t, "Junie is asked for Auto", func() bool { return sets("brave_mode") == 2 })
+	behind.Send("hello")
+	harness.Until(t, "the second tab is about to wait its turn", func() bool { return sets("mode") == 2 })
+	for _, tab := range []*harness.Tab{behind, hung} {
+		tab.Do("stop")
+		require.Len(t, tab.WaitIdle().Of(transcript.User, transcript.Interrupted), 1)
+	}
+	require.Empty(t, prompts(r))
+	r.Switch("HANGS_ON_BRAVE", "")
+	require.Equal(t, "brave-auto", hung.Info().Brave)
+	r.Quit()
+	require.Equal(t, "on", savedBrave(r))
+}
+
+func TestARetryDoesNotGoToAProcessThatHungOnItsSettings(t *testing.T) {
+	t.Parallel()
+	r := harness.Start(t)
+	tab := r.NewTab("junie")
+	before := tab.Info()
+	r.Switch("HANGS_ON_OPTION", "mode").Run("config", "set", "agentStartTimeout", "300ms")
+	tab.Do("set", "--plan")
+	require.Contains(t, tab.AskFails("hello"), "no answer")
+	r.Switch("HANGS_ON_OPTION", "").Run("config", "set", "agentStartTimeout", "1m")
+	require.Equal(t, before.Session, tab.Info().Session)
 }

@@ -30,7 +30,6 @@ func serveACP() {
 			record(object{"junk": string(line)})
 			continue
 		}
-		record(object{"frame": json.RawMessage(line)})
 		dispatch(gjson.ParseBytes(line))
 	}
 	state.Lock()
@@ -41,14 +40,16 @@ func serveACP() {
 
 func dispatch(message gjson.Result) {
 	id, method := message.Get("id").Raw, message.Get("method").Str
+	// Recorded under the lock, so that a test which sees a frame knows that no turn can overtake it.
+	state.Lock()
+	defer state.Unlock()
+	record(object{"frame": json.RawMessage(message.Raw)})
 	if method == "" {
 		if reply, ok := awaited.LoadAndDelete(id); ok {
 			reply.(chan gjson.Result) <- message.Get("result")
 		}
 		return
 	}
-	state.Lock()
-	defer state.Unlock()
 	if err := handle(method, request{json.RawMessage(id), message.Get("params")}); err != nil && id != "" {
 		request{id: json.RawMessage(id)}.refuse(err)
 	}

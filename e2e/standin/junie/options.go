@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 )
 
 type model struct {
@@ -120,6 +121,9 @@ func (s *session) announceOptions() {
 
 func (s *session) setOption(r request) *rpcError {
 	value := r.get("value")
+	if setting("HANGS_ON_OPTION") == r.get("configId") {
+		time.Sleep(time.Hour)
+	}
 	switch id := r.get("configId"); {
 	case id == "brave_mode":
 		if err := s.setBrave(r); err != nil {
@@ -165,6 +169,9 @@ func (s *session) setBrave(r request) *rpcError {
 	if on("DIES_ON_BRAVE") {
 		fmt.Fprintln(os.Stderr, "java.io.IOException: cannot save the settings")
 		os.Exit(1)
+	}
+	if setting("HANGS_ON_BRAVE") == value {
+		time.Sleep(time.Hour)
 	}
 	if on("STUCK_BRAVE") {
 		return nil

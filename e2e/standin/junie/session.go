@@ -54,6 +54,9 @@ func openSession(method string, r request) *rpcError {
 	if !loggedIn() && !oldBuild() {
 		return &rpcError{Code: -32000, Message: "Authentication is required before this operation can be performed."}
 	}
+	if cause := setting("RESUME_FAILS"); cause != "" && method != "session/new" {
+		return &rpcError{Code: -32603, Message: cause}
+	}
 	servers := r.params.Get("mcpServers").Array()
 	for _, server := range servers {
 		if server.Get("type").Str == "http" && !server.Get("headers").IsArray() {
