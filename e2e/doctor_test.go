@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"net"
+	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -12,6 +14,7 @@ import (
 
 	"reins/app/doctor"
 	"reins/e2e/harness"
+	"reins/internal/api"
 )
 
 func findings(t *testing.T, r *harness.Reins) (byName map[string]string, exit int) {
@@ -41,6 +44,31 @@ func TestDoctorWorksWithAndWithoutTheApp(t *testing.T) {
 	require.Zero(t, exit, found)
 	require.Contains(t, found["Reins"], "running on "+r.URL)
 	require.Contains(t, found["Certificate"], "ok: valid until")
+}
+
+func TestDoctorExplainsWhatKeepsAPhoneOut(t *testing.T) {
+	t.Parallel()
+	r := harness.New(t)
+	r.Write(filepath.Join(r.Bin, "firewall-cmd"), "#!/bin/sh\necho running\n")
+	require.NoError(t, os.Chmod(filepath.Join(r.Bin, "firewall-cmd"), 0o700))
+	found, _ := findings(t, r)
+	require.Regexp(t, "^warn: .* is on; .*7443/tcp", found["Firewall"])
+
+	r.Serve("--phone-addr", "127.0.0.1:0")
+	phone, err := harness.FollowLink(t, phoneClient(t, r), harness.JSON[api.Pairing](r, "pair").URL)
+	require.NoError(t, err)
+	address, err := url.Parse(phone.Base)
+	require.NoError(t, err)
+	found, _ = findings(t, r)
+	require.Contains(t, found["Phone port"], "ok: open")
+	require.Regexp(t, "^ok: .*"+address.Port()+"/tcp", found["Firewall"])
+
+	r.Quit()
+	if taken, err := net.Listen("tcp4", address.Host); err == nil { // otherwise another test has it
+		defer taken.Close()
+		found, _ = findings(t, r)
+		require.Contains(t, found["Phone port"], "fail: another program has port "+address.Port())
+	}
 }
 
 func TestDoctorNamesWhatIsBroken(t *testing.T) {

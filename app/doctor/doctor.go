@@ -6,18 +6,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net"
-	"os"
+	"slices"
 	"sync"
-	"time"
 
 	"reins/agents"
 	"reins/app/tray"
 	"reins/internal/api"
 	"reins/project"
 	"reins/server"
-	"reins/server/certs"
 	"reins/team/setup"
 )
 
@@ -65,9 +62,8 @@ func (w Workstation) Check(ctx context.Context, dir string) []Finding {
 		w.checkProgram("git", "Changes, rewind and worktrees need it; install it"),
 		judge("Keychain", "reachable", Warn, w.Keys.CheckKeychain()),
 		judge("Tray", "this desktop can show the icon", Warn, tray.Check(ctx)),
-		w.checkCertificate(),
 	}
-	return append(append(findings, w.checkAgents(ctx)...), w.checkProject(dir)...)
+	return slices.Concat(findings, w.checkReach(ctx), w.checkAgents(ctx), w.checkProject(dir))
 }
 
 func (w Workstation) checkApp(ctx context.Context) Finding {
@@ -98,22 +94,6 @@ func (w Workstation) checkProgram(name, consequence string) Finding {
 		return Finding{name + " on PATH", Warn, "not found, so " + consequence}
 	}
 	return Finding{name + " on PATH", OK, path}
-}
-
-func (w Workstation) checkCertificate() Finding {
-	const name = "Certificate"
-	// Asking for the root would make one.
-	if _, err := os.Stat(w.CertsDir); errors.Is(err, fs.ErrNotExist) {
-		return Finding{name, OK, "none yet; the first pairing makes one"}
-	}
-	root, err := certs.New(w.CertsDir).Root()
-	if err != nil {
-		return Finding{name, Fail, err.Error()}
-	}
-	if now := time.Now(); now.Before(root.NotBefore) || now.After(root.NotAfter) {
-		return Finding{name, Fail, "not valid today; check the clock, or delete " + w.CertsDir + " and install the new certificate on each phone"}
-	}
-	return Finding{name, OK, "valid until " + root.NotAfter.Format(time.DateOnly)}
 }
 
 func (w Workstation) checkAgents(ctx context.Context) []Finding {

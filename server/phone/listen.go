@@ -16,6 +16,11 @@ import (
 	"reins/server/certs"
 )
 
+// UsualPort returns the port that the door tries first, unless --phone-addr names one.
+func UsualPort(saved *settings.Settings) int {
+	return cmp.Or(settings.Recall[int](saved, portFact), defaultPort)
+}
+
 // listen keeps the port, as a browser's token belongs to it. It takes another only
 // when no device would be lost by that.
 func (d *Door) listen() (net.Listener, error) {
