@@ -85,11 +85,10 @@ func fenced(language, text string) string {
 func diffText(diff workspace.Diff) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "--- %s\n+++ %[1]s\n", diff.Path)
-	signs := map[string]string{workspace.LineSame: " ", workspace.LineAdded: "+", workspace.LineRemoved: "-"}
 	for _, hunk := range diff.Hunks {
 		text.WriteString("@@\n")
 		for _, line := range hunk.Lines {
-			fmt.Fprintf(&text, "%s%s\n", signs[line.Kind], line.Text)
+			text.WriteString(line.Unified() + "\n")
 		}
 	}
 	return text.String()

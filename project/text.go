@@ -77,6 +77,9 @@ func SaveText(setup *config.Setup, text api.SetupText) (*edit.Plan, error) {
 	if err := plan.Text(file.Path, func(string) string { return clean }); err != nil {
 		return nil, err
 	}
+	if strings.TrimSpace(clean) == "" && text.Version != "" { // as when a script has nothing on stdin
+		plan.Warn("The new text is empty, so %s loses all that it holds.", file.Label)
+	}
 	if file.kind == "" && text.Version == "" {
 		guidelines.WarnOfHiding(setup, plan, file.Path)
 	}

@@ -47,3 +47,11 @@ func TestOnlyListedFilesOpen(t *testing.T) {
 		require.Error(t, err, path)
 	}
 }
+
+func TestEmptyingAFileWarns(t *testing.T) {
+	f := projecttest.New(t, projecttest.Files{"AGENTS.md": "a"})
+	text, err := project.OpenText(f.Setup(), "AGENTS.md")
+	require.NoError(t, err)
+	text.Text = ""
+	require.Contains(t, f.Apply(project.SaveText(f.Setup(), text)).Preview().Warnings[0], "loses all")
+}

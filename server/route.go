@@ -37,7 +37,7 @@ func newProblem(status int, message string, causes ...error) huma.StatusError {
 	var details []string
 	for _, cause := range causes {
 		if detail, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
-			details = append(details, strings.TrimPrefix(detail.Location, "body.")+": "+detail.Message)
+			details = append(details, strings.TrimPrefix(strings.TrimPrefix(detail.Location, "body."), "query.")+": "+detail.Message)
 		} else if cause != nil {
 			details = append(details, cause.Error())
 		}

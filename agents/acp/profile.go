@@ -49,7 +49,7 @@ func (p *Profile) Info() agents.Info {
 func (p *Profile) Locate(env proc.Env) (string, error) {
 	path, err := env.LookPath(p.Program)
 	if err != nil {
-		return "", fault.Unavailable("%s is not installed (looked for %s on PATH)", p.About.ID, p.Program)
+		return "", fault.Unavailable("%s is not installed (looked for %s on PATH); put it there, or use Install under Agents, or `reins agents install`", p.About.ID, p.Program)
 	}
 	return path, nil
 }

@@ -100,7 +100,7 @@ func (*Agent) Locate(env proc.Env) (string, error) {
 		}
 	}
 	if err != nil {
-		return "", fault.Unavailable("junie is not installed (looked on PATH and in %s)", folder)
+		return "", fault.Unavailable("junie is not installed (looked on PATH and in %s); use Install under Agents, or `reins agents install junie`", folder)
 	}
 	return path, nil
 }

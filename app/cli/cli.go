@@ -48,6 +48,9 @@ func Main(metadata string) int {
 	if err == nil {
 		return 0
 	}
+	if ctx.Err() != nil { // whatever broke off, the signal is the cause
+		err = failure{fmt.Errorf("interrupted: %w", err)}
+	}
 	fmt.Fprintln(os.Stderr, "reins:", printable(err.Error()))
 	if _, failed := errors.AsType[failure](err); failed {
 		return exitFailure

@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"reins/internal/api"
-	"reins/internal/workspace"
 	"reins/project/edit"
 )
 
@@ -84,13 +83,12 @@ func agrees(ctx context.Context, question string) bool {
 }
 
 func showPreview(preview api.EditPreview) {
-	signs := map[string]string{workspace.LineSame: " ", workspace.LineAdded: "+", workspace.LineRemoved: "-"}
 	for _, diff := range preview.Diffs {
 		say("=== %s%s", diff.Path, pick(diff.Created, " (new)", pick(diff.Deleted, " (deleted)", "")))
 		for _, hunk := range diff.Hunks {
 			say("@@ line %d", max(hunk.Lines[0].New, hunk.Lines[0].Old))
 			for _, line := range hunk.Lines {
-				say("%s%s", signs[line.Kind], line.Text)
+				say("%s", line.Unified())
 			}
 		}
 		if diff.Truncated || diff.Binary {

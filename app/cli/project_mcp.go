@@ -111,6 +111,10 @@ func (f serverFlags) apply(definition *api.ServerDefinition, p inProject) (err e
 		definition.Timeout = f.timeout
 	}
 	for _, name := range f.unset {
+		_, isVariable := definition.Env[name]
+		if _, isHeader := definition.Headers[name]; !isVariable && !isHeader {
+			return fmt.Errorf("it has no variable or header %q; `reins project mcp list --json` shows them", name)
+		}
 		delete(definition.Env, name)
 		delete(definition.Headers, name)
 	}

@@ -124,13 +124,17 @@ func (c *collector) save(ctx context.Context, tx *sql.Tx, mask func(string) stri
 		}
 	}
 	gone, err := deletedFiles(ctx, tx)
+	if err != nil {
+		return err
+	}
 	for _, path := range gone {
-		if err == nil {
-			report.Saved = append(report.Saved, path)
-			_, err = tx.ExecContext(ctx, "INSERT INTO memory_versions (path, project, kind, at) SELECT path, project, kind, ? FROM memory_versions WHERE path = ? LIMIT 1", now, path)
+		if _, err := tx.ExecContext(ctx, `INSERT INTO memory_versions (path, project, kind, at)
+			SELECT path, project, kind, ? FROM memory_versions WHERE path = ? LIMIT 1`, now, path); err != nil {
+			return err
 		}
 	}
-	return err
+	report.Saved = append(report.Saved, gone...)
+	return nil
 }
 
 // deletedFiles returns the files whose last version has text but which no longer exist.

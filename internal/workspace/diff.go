@@ -55,6 +55,11 @@ type DiffLine struct {
 	NoNewline bool          `json:"noNewline,omitempty" doc:"The file ends here with no line ending."`
 }
 
+// Unified returns the line as a unified diff has it.
+func (l DiffLine) Unified() string {
+	return map[string]string{LineSame: " ", LineAdded: "+", LineRemoved: "-"}[l.Kind] + l.Text
+}
+
 // DiffSegment is a piece of a changed line.
 type DiffSegment struct {
 	Text    string `json:"text"`

@@ -166,6 +166,9 @@ func TestEditsOfARealFileChangeOnlyTheirLines(t *testing.T) {
 	edit(api.AllowlistEdit{Action: "readonly", Value: "false"})
 	require.Equal(t, strings.Replace(original, "true", "false", 1), f.Read(file))
 
+	edit(api.AllowlistEdit{Action: "default", Value: "allow"})
+	edit(api.AllowlistEdit{Action: "default"})
+	require.NotContains(t, f.Read(file), "defaultBehavior")
 	require.NotEmpty(t, edit(api.AllowlistEdit{Action: "default", Group: "mcpTools", Value: "allow"}).Warnings)
 	require.Contains(t, f.Read(file), "\"mcpTools\": {\n      \"default\": \"allow\",\n      \"rules\": []\n    }")
 }

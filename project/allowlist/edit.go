@@ -69,10 +69,10 @@ func setDefault(doc *jsondoc.Doc, change api.AllowlistEdit) error {
 	path := []string{"defaultBehavior"}
 	if change.Group != "" {
 		path = []string{"rules", change.Group, "default"}
-		if change.Value == "" {
-			doc.Remove(path...)
-			return nil
-		}
+	}
+	if change.Value == "" {
+		doc.Remove(path...)
+		return nil
 	}
 	if err := cmp.Or(checkAction(change.Value), doc.Set(change.Value, path...)); err != nil {
 		return err

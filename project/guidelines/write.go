@@ -7,6 +7,7 @@ import (
 
 	"reins/agents/junie/config"
 	"reins/internal/fault"
+	"reins/internal/workspace"
 	"reins/project/edit"
 )
 
@@ -14,7 +15,7 @@ import (
 // nothing gets hidden, or AGENTS.md at the top if none certainly is.
 func Target(setup *config.Setup) string {
 	for _, c := range resolve(setup, "").found {
-		_, inProject := strings.CutPrefix(c.Path, setup.Dir+string(filepath.Separator))
+		_, inProject := workspace.Within(setup.Dir, c.Path)
 		if c.Active && !c.Uncertain && inProject && (c.Scope == config.Project || c.Scope == config.Extra) {
 			return c.Path
 		}

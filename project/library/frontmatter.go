@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -65,6 +66,9 @@ func split(text string) (front frontMatter, body string, err error) {
 		// The opening line stays, so that YAML's line numbers are the file's.
 		if err := yaml.Unmarshal([]byte(strings.Join(lines[:i], "\n")), &front); err != nil {
 			cause := strings.TrimPrefix(strings.TrimPrefix(err.Error(), "yaml: "), "unmarshal errors:")
+			if at := slices.IndexFunc(lines[:i], func(line string) bool { return strings.Contains(line, ":\u00a0") }); at >= 0 {
+				cause = fmt.Sprintf("line %d has a no-break space after its colon; type a plain one", at+1)
+			}
 			return front, "", fmt.Errorf("the front matter is not valid YAML, %s", strings.TrimSpace(cause))
 		}
 		return front, strings.Join(lines[i+1:], "\n"), nil

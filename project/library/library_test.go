@@ -107,3 +107,8 @@ func TestAddingAFolderToARealConfigChangesOnlyItsLines(t *testing.T) {
 		require.Empty(t, f.Apply(library.AddFolder(f.Setup(), api.SkillFolder{Path: "team skills"})).Preview().Diffs)
 	}
 }
+
+func TestANoBreakSpaceIsNamed(t *testing.T) {
+	err := library.Parse(&api.LibraryEntry{Kind: "skill"}, "---\nname:\u00a0a\ndescription: b\n---\n")
+	require.ErrorContains(t, err, "line 2 has a no-break space")
+}

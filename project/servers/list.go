@@ -104,6 +104,9 @@ func warnings(server config.Server) []string {
 	if server.Err != nil {
 		all = append(all, server.Err.Error())
 	}
+	if server.Command != strings.TrimSpace(server.Command) {
+		all = append(all, "Its command begins or ends with a space, so no program of that name will be found.")
+	}
 	if server.Root.Off != "" {
 		all = append(all, "Junie does not read this file: "+server.Root.Off)
 	}

@@ -3,7 +3,9 @@ package servers
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"net/http"
@@ -12,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -112,6 +115,11 @@ func useLocal(ctx context.Context, setup *config.Setup, supervisor *proc.Supervi
 	defer context.AfterFunc(ctx, func() { process.Stop(0) })()
 	err = talk(&mcp.IOTransport{Reader: io.NopCloser(process.Stdout), Writer: process.Stdin})
 	process.Stop(exitGrace)
+	if _, notJSON := errors.AsType[*json.SyntaxError](err); notJSON {
+		err = fmt.Errorf("it prints other text than MCP on stdout, and must log to stderr instead (%w)", err)
+	} else if err != nil && ctx.Err() == nil && (errors.Is(err, io.EOF) || errors.Is(err, syscall.EPIPE)) {
+		err = fmt.Errorf("it ended without an answer; check its command and arguments (%w)", err)
+	}
 	if tail := strings.TrimSpace(process.StderrTail()); err != nil && tail != "" {
 		return errors.Join(err, errors.New(tail))
 	}

@@ -42,6 +42,10 @@ func TestAFailingServerSaysWhyWithoutItsSecrets(t *testing.T) {
 	require.ErrorContains(t, err, "refused •")
 	_, err = probe(t, api.ServerDefinition{Command: "sleep", Args: []string{"600"}, Timeout: 1000})
 	require.ErrorContains(t, err, "did not answer within 1s")
+	_, err = probe(t, api.ServerDefinition{Command: "sh", Args: []string{"-c", "read -r request"}})
+	require.ErrorContains(t, err, "ended without an answer")
+	_, err = probe(t, api.ServerDefinition{Command: "sh", Args: []string{"-c", "read -r request; echo Starting; cat"}})
+	require.ErrorContains(t, err, "must log to stderr")
 	_, err = probe(t, api.ServerDefinition{Command: "no-such-program"})
 	require.ErrorContains(t, err, "no-such-program")
 }

@@ -32,7 +32,7 @@ func (w Worktree) Merge(ctx context.Context, message string) (conflicts []string
 	if message = strings.TrimSpace(message); top.Merging(ctx) {
 		message = cmp.Or(message, "Merge "+w.Base+" into "+w.Branch)
 	} else if message == "" && len(work.Uncommitted) > 0 {
-		return nil, fault.Invalid("the worktree has uncommitted changes: give a message to commit them with")
+		return nil, fault.Invalid("the worktree has uncommitted changes: give a message to commit them with (-m on the command line)")
 	}
 	if err := stageShown(ctx, top, work); err != nil {
 		return nil, err
