@@ -2,8 +2,9 @@
 WINDOW := $(shell { command -v cc && { [ "$$(uname)" != Linux ] || pkg-config --exists gl x11 xcursor xi xinerama xrandr xxf86vm; }; } >/dev/null 2>&1 && echo 1 || echo 0)
 GOLANGCI := .cache/golangci-2.12.2/bin/golangci-lint
 MODULES := node_modules/.package-lock.json
+BENCHMARK := go test -tags nogui -timeout 30m -run '^$$' -benchtime 1x
 
-.PHONY: build run demo ui test test-tools test-tailscale bench race soak lint cross dist reference
+.PHONY: build run demo ui test test-tools test-tailscale bench bench-scale bench-peers race soak lint cross dist reference
 
 build:
 ifeq ($(WINDOW),0)
@@ -40,7 +41,15 @@ test-tailscale:
 
 # BENCH=-small only shows that the benchmarks work. ONLY picks parts, such as ONLY='start|idle'.
 bench: test-tools
-	go test -tags nogui -timeout 30m -run '^$$' -bench 'Targets/($(ONLY))' -benchtime 1x ./e2e/bench $(BENCH)
+	$(BENCHMARK) -bench 'Targets/($(ONLY))' ./e2e/bench $(BENCH)
+
+# Every feature, at its usual size and at ten times that.
+bench-scale: test-tools
+	$(BENCHMARK) -bench 'Scale/($(ONLY))' ./e2e/bench $(BENCH)
+
+# Beside HAPI and CloudCLI, which it installs.
+bench-peers: test-tools
+	$(BENCHMARK) -exec $(CURDIR)/e2e/bench/peers -bench Peers ./e2e/bench $(BENCH)
 
 # GOFLAGS reaches the reins that the end-to-end tests build. The detector multiplies memory, so tests of that are left out.
 race: test-tools

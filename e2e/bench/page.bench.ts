@@ -1,24 +1,7 @@
 import type { Page } from "@playwright/test";
 import { expect, items, type Reins, setHidden, test, visit } from "../browser/fixtures.ts";
 import { coldLoad, instrument, plainPhone, slowCpu, slowNetwork } from "../browser/measure.ts";
-
-const seed = process.env.BENCH_SEED ?? "1";
-const size = (full: number, tiny: number) => (process.env.BENCH_SMALL === "true" ? tiny : full);
-const ITEM = "#transcript [data-kind]";
-
-function report(name: string, figure: number) {
-  console.log(`figure: ${name} = ${figure}`);
-}
-
-function percentile(samples: number[], p: number): number {
-  return samples.toSorted((a, b) => a - b)[Math.ceil((samples.length * p) / 100) - 1] ?? Number.NaN;
-}
-
-async function median(sample: (round: number) => Promise<number>): Promise<number> {
-  const samples: number[] = [];
-  for (let round = 0; round < size(3, 1); round++) samples.push(await sample(round));
-  return percentile(samples, 50);
-}
+import { ITEM, keyDelay, median, percentile, report, seed, size, timeFrom } from "./figures.ts";
 
 /** Returns a tab whose agent is running. */
 async function tabWith(reins: Reins, script: string): Promise<string> {
@@ -30,19 +13,6 @@ async function tabWith(reins: Reins, script: string): Promise<string> {
 async function show(page: Page, tab: string) {
   await visit(page, `#/tabs/${tab}`);
   await expect(items(page, "reply").last()).toHaveText("The end.");
-}
-
-/** Sets `window.measured` to the time from the next such event until the transcript shows a text. */
-function timeFrom(page: Page, event: string, text: string) {
-  return page.evaluate(
-    ([selector, event, text]) => {
-      window.measured = new Promise((resolve) => {
-        const start = ({ timeStamp }: Event) => window.painted(selector, text).then((end) => resolve(end - timeStamp));
-        addEventListener(event, start, { once: true, capture: true });
-      });
-    },
-    [ITEM, event, text] as const,
-  );
 }
 
 test("loading and opening, on a phone", async ({ browser, reins }) => {
@@ -102,14 +72,7 @@ test("waking and typing, on a phone", async ({ browser, reins }) => {
   await reins.run("tab", "send", tab, `essay 20000 200 ${seed}`);
   await page.locator("#message").tap();
   await page.waitForTimeout(size(3000, 0));
-  const delays = await page.evaluateHandle(() => {
-    const samples: number[] = [];
-    addEventListener("keydown", async ({ timeStamp }) => samples.push((await window.nextPaint()) - timeStamp));
-    return samples;
-  });
-  await page.keyboard.type("now also handle the empty case ".repeat(size(4, 1)), { delay: size(70, 0) });
-  await expect(page.locator("#stop")).toBeVisible();
-  report("Phone: key press to paint while streaming, p99", percentile(await delays.jsonValue(), 99));
+  report("Phone: key press to paint while streaming, p99", await keyDelay(page));
   await page.close();
 });
 

@@ -1,12 +1,13 @@
 package bench
 
 import (
+	"bufio"
+	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"regexp"
-	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -14,15 +15,38 @@ import (
 	"reins/e2e/harness/world"
 )
 
-// measurePage runs page.bench.ts, and reads the figures that it prints.
-func measurePage(b *testing.B) {
-	cmd := exec.Command(filepath.Join(world.Repo(), "e2e/browser/run"), "--config", "e2e/bench")
-	cmd.Env = append(os.Environ(), fmt.Sprint("BENCH_SMALL=", *small), fmt.Sprint("BENCH_SEED=", *seed))
-	output, err := cmd.CombinedOutput()
-	for _, match := range regexp.MustCompile(`figure: (.+) = (\S+)`).FindAllStringSubmatch(string(output), -1) {
-		figure, err := strconv.ParseFloat(match[2], 64)
-		require.NoError(b, err)
-		figures[match[1]] = figure
+// pageFigure is what a browser benchmark prints.
+type pageFigure struct {
+	Name  string  `json:"name"`
+	Value float64 `json:"value"`
+	// Heap is the page's script memory in MiB.
+	Heap float64 `json:"heap"`
+}
+
+// inBrowser runs the benchmarks of one file whose titles match. It gives them facts, and hands over each figure as it comes.
+func inBrowser(b *testing.B, file, titles string, facts map[string]string, each func(pageFigure)) {
+	cmd := exec.Command("node_modules/.bin/playwright", "test", "--config", "e2e/bench", file, "--grep", titles)
+	cmd.Dir, cmd.Env = world.Repo(), append(os.Environ(), fmt.Sprint("BENCH_SMALL=", *small), fmt.Sprint("BENCH_SEED=", *seed))
+	for name, value := range facts {
+		cmd.Env = append(cmd.Env, "BENCH_"+name+"="+value)
 	}
-	require.NoError(b, err, "%s", output)
+	stdout, err := cmd.StdoutPipe()
+	require.NoError(b, err)
+	cmd.Stderr = cmd.Stdout
+	require.NoError(b, cmd.Start())
+	var output strings.Builder
+	for lines := bufio.NewScanner(io.TeeReader(stdout, &output)); lines.Scan(); {
+		if _, encoded, found := strings.Cut(lines.Text(), "figure: "); found {
+			var figure pageFigure
+			require.NoError(b, json.Unmarshal([]byte(encoded), &figure))
+			require.Positive(b, figure.Value, figure.Name)
+			each(figure)
+		}
+	}
+	require.NoError(b, cmd.Wait(), "%s", &output)
+}
+
+func measurePage(b *testing.B) {
+	require.NoError(b, world.BuildProgram("holdworld", "./e2e/harness/holdworld"))
+	inBrowser(b, "page.bench.ts", ".", nil, func(figure pageFigure) { figures[figure.Name] = figure.Value })
 }

@@ -36,14 +36,14 @@ func startTime(b *testing.B, r *harness.Reins) float64 {
 	var samples []float64
 	for range size(7, 1) {
 		r.Quit()
-		samples = append(samples, timed(1, func() {
-			response, err := http.Get(r.Serve().URL)
-			require.NoError(b, err)
-			require.NoError(b, response.Body.Close())
-			require.Equal(b, http.StatusOK, response.StatusCode)
-		})...)
+		samples = append(samples, timed(1, func() { require.True(b, answers(r.Serve().URL)) })...)
 	}
 	return percentile(samples, 50)
+}
+
+func answers(address string) bool {
+	response, err := http.Get(address)
+	return err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK
 }
 
 // activity sums a process's threads: how often they woke, and how long they ran.
@@ -60,14 +60,8 @@ func activity(r *harness.Reins) (wakeups int, ran time.Duration) {
 
 func measureIdle(b *testing.B) {
 	bare, serving, tray := release(b), release(b), release(b)
-	require.NoError(b, world.BuildProgram("panel", "./e2e/standin/panel"))
 	b.Setenv("CGO_ENABLED", "0")
-	require.NoError(b, world.BuildProgram("reins-release-nogui", "-trimpath", "-ldflags=-s -w", "-tags", "nogui", "."))
-	bare.Binary = world.Program("reins-release-nogui")
-	// The linker leaves a program cached in large blocks, which count as resident whole. An installed one is read from disk.
-	for _, r := range []*harness.Reins{bare, serving} {
-		require.NoError(b, r.Command("sh", "-c", `sync "$0" && dd if="$0" iflag=nocache count=0`, r.Binary).Run())
-	}
+	bare.Binary = install(b, "reins-release-nogui", "-tags", "nogui")
 	bare.Serve()
 	serving.Serve()
 	startWithTray(b, tray)
@@ -104,6 +98,6 @@ func startWithTray(b *testing.B, r *harness.Reins) {
 		require.NoError(b, err)
 	}
 	r.Launch("--port", "0")
-	b.Cleanup(r.Quit)
+	b.Cleanup(r.Quit) // before its bus goes
 	harness.Until(b, "the icon shows", func() bool { return r.Command(world.Program("panel"), "show").Run() == nil })
 }

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"os/exec"
 	"slices"
 	"testing"
 	"text/tabwriter"
@@ -66,7 +67,7 @@ func TestMain(m *testing.M) { harness.Main(m) }
 
 // BenchmarkTargets is meant for -benchtime=1x: each part takes its own samples.
 func BenchmarkTargets(b *testing.B) {
-	require.NoError(b, world.BuildProgram("reins-release", "-trimpath", "-ldflags=-s -w", "."))
+	buildRelease(b)
 	ranAll := true
 	for _, part := range []struct {
 		name    string
@@ -111,6 +112,19 @@ func size[T any](full, tiny T) T {
 		return tiny
 	}
 	return full
+}
+
+func buildRelease(b *testing.B) {
+	install(b, "reins-release")
+	require.NoError(b, world.BuildProgram("panel", "./e2e/standin/panel"))
+}
+
+// install builds Reins as users get it, and returns its path.
+func install(b *testing.B, name string, flags ...string) string {
+	require.NoError(b, world.BuildProgram(name, append(flags, "-trimpath", "-ldflags=-s -w", ".")...))
+	// The linker leaves a program cached in large blocks, which count as resident whole. An installed one is read from disk.
+	require.NoError(b, exec.Command("sh", "-c", `sync "$0" && dd if="$0" iflag=nocache count=0`, world.Program(name)).Run())
+	return world.Program(name)
 }
 
 // release returns a workstation with the binary that users get, not yet started.

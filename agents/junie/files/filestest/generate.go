@@ -89,3 +89,44 @@ func (g *Generator) noise(log *Log, prompt string) {
 	}
 	log.Event("ContextWindowReportEvent", Fields{"used": g.random.IntN(200000), "size": 1000000})
 }
+
+// Shape is a kind of work, which decides what most of a log's bytes are.
+type Shape struct {
+	Name string
+	Turn func(*Generator, *Log)
+}
+
+// Shapes are the recorded mix of lines, and that mix with one heavy step added to each turn.
+func Shapes() []Shape {
+	return []Shape{
+		{"usual", func(g *Generator, log *Log) { g.Turn(log, true) }},
+		{"edits", (*Generator).editingTurn},
+		{"outputs", (*Generator).printingTurn},
+	}
+}
+
+func (g *Generator) lines(n int) []string {
+	lines := make([]string, n)
+	for i := range lines {
+		lines[i] = "\t" + g.Text(1+g.random.IntN(10)) + "\n"
+	}
+	return lines
+}
+
+// editingTurn also changes three lines of a file of 1,000. Junie logs both versions whole.
+func (g *Generator) editingTurn(log *Log) {
+	g.Turn(log, true)
+	lines := g.lines(1000)
+	before := strings.Join(lines, "")
+	for _, line := range g.lines(3) {
+		lines[g.random.IntN(len(lines))] = line
+	}
+	change := Change("src/"+g.Text(1)+".go", before, strings.Join(lines, ""))
+	log.Event("FileChangesBlockUpdatedEvent", Fields{"stepId": g.id(), "status": "COMPLETED", "changes": []Fields{change}})
+}
+
+// printingTurn also runs a command that prints 1,000 lines, all different.
+func (g *Generator) printingTurn(log *Log) {
+	g.Turn(log, true)
+	log.Command(g.id(), "make "+g.Text(1), strings.Join(g.lines(1000), ""))
+}
