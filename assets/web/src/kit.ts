@@ -20,6 +20,7 @@ export { CopyButton, copyText } from "./ui/Copy";
 export { askText, confirmAction, showDialog } from "./ui/dialogs";
 export { Field, Form, Segmented, Switch } from "./ui/fields";
 export { ago, baseName, bytes, compact, dollars, plural } from "./ui/format";
+export { Gradually } from "./ui/Gradually";
 export { Icon, type IconName } from "./ui/Icon";
 export {
   Badge,

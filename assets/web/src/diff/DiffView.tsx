@@ -1,6 +1,6 @@
 import "./diff.css";
 import { type ComponentChildren, Fragment } from "preact";
-import { Badge, baseName, type Schema } from "../kit";
+import { Badge, baseName, Gradually, type Schema } from "../kit";
 import { Exact } from "./Exact";
 
 type Diff = Schema["Diff"];
@@ -16,6 +16,9 @@ interface DiffProps {
 
 /** The rest of a wrapped line hangs under its start, unless that leaves a phone too little room. */
 const MAX_INDENT = 12;
+
+/** A transcript's previews are shorter than this, so none grows above what the user is reading. */
+const FIRST_LINES = 250;
 
 const signs = { same: " ", added: "+", removed: "−" };
 
@@ -56,16 +59,17 @@ export function DiffLines({ diff, onLine, below }: DiffProps) {
   const digits = String(Math.max(last?.new ?? 0, last?.old ?? 0)).length;
   return (
     <div class="diff-lines" style={{ "--digits": digits }}>
-      {diff.hunks?.map((hunk, index) => (
-        <div class="diff-hunk" key={index}>
-          {hunk.lines.map((line, index) => (
-            <Fragment key={index}>
+      <Gradually first={FIRST_LINES}>
+        {(diff.hunks ?? []).flatMap((hunk, at) => [
+          <div class="diff-hunk" key={at} />,
+          ...hunk.lines.map((line, index) => (
+            <Fragment key={`${at} ${index}`}>
               <DiffLine line={line} onLine={onLine} />
               {below?.(line)}
             </Fragment>
-          ))}
-        </div>
-      ))}
+          )),
+        ])}
+      </Gradually>
       {diff.binary && <p class="diff-note">A binary file.</p>}
       {diff.truncated && <p class="diff-note">Too large to show in full.</p>}
     </div>

@@ -1,5 +1,5 @@
 import { route } from "../core/route";
-import { Button } from "../kit";
+import { Button, Gradually } from "../kit";
 import { groups } from "./groups";
 import { Brand, MainMenu } from "./MainMenu";
 import { TabRow } from "./TabRow";
@@ -19,10 +19,12 @@ export function Sidebar() {
         New tab
       </Button>
       <div class="scroll">
-        {groups.value.flatMap(({ title, tabs }) => [
-          <h2 key={title}>{title}</h2>,
-          ...tabs.map((tab) => <TabRow key={tab.id} tab={tab} current={screen === "tabs" && id === tab.id} />),
-        ])}
+        <Gradually>
+          {groups.value.flatMap(({ title, tabs }) => [
+            <h2 key={title}>{title}</h2>,
+            ...tabs.map((tab) => <TabRow key={tab.id} tab={tab} current={screen === "tabs" && id === tab.id} />),
+          ])}
+        </Gradually>
       </div>
     </nav>
   );

@@ -1,7 +1,8 @@
 import "./code.css";
 import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { CopyButton } from "../kit";
+import { whenNear } from "../ui/near";
 import { GrowingText } from "./GrowingText";
 
 /** Colouring more than this would hold up a phone noticeably. */
@@ -15,18 +16,21 @@ interface CodeProps {
   growing?: boolean;
 }
 
-/** A block of code that can be copied. It shows at once, and gains its colours when they have loaded. */
+/** A block of code that can be copied. It shows at once, and gains its colours as it scrolls near. */
 export function Code({ text, language = "", growing }: CodeProps) {
   const [coloured, setColoured] = useState<{ text: string; nodes: ComponentChildren }>();
+  const block = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    if (growing || !language || text.length > MAX_HIGHLIGHTED) return;
-    import("./highlight").then(
-      ({ highlight }) => setColoured({ text, nodes: highlight(text, language) }),
-      () => setColoured(undefined),
+    if (growing || !language || text.length > MAX_HIGHLIGHTED || !block.current) return;
+    return whenNear(block.current, () =>
+      import("./highlight").then(
+        ({ highlight }) => setColoured({ text, nodes: highlight(text, language) }),
+        () => setColoured(undefined),
+      ),
     );
   }, [text, language, growing]);
   return (
-    <div class="code">
+    <div class="code" ref={block}>
       <div class="code-bar">
         <span class="grow truncate">{language || "text"}</span>
         <CopyButton text={text} label="Copy code" />

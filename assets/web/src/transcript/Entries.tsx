@@ -1,4 +1,6 @@
 import type { Signal } from "@preact/signals";
+import type { ComponentChildren, VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
 import type { Item } from "../kit";
 import { Failure } from "./Failure";
 import { Message, Reply, Thought } from "./Message";
@@ -7,12 +9,22 @@ import { Tool } from "./Tool";
 
 type Nested = Map<string, Signal<Item>[]>;
 
-function Entry({ item: signal, nested }: { item: Signal<Item>; nested?: Nested }) {
+interface EntryProps {
+  item: Signal<Item>;
+  nested?: Nested;
+  /** Its buttons are on a later item: a turn's last reply, or the latest error. */
+  outdone: boolean;
+}
+
+/** How many positions one stretch spans. About a page, so that loading one touches no others. */
+const STRETCH = 100;
+
+function Entry({ item: signal, nested, outdone }: EntryProps) {
   const item = signal.value;
   const { kind, status } = item;
   const asks = kind === "approval" || kind === "question" || kind === "plan";
   return (
-    <div data-kind={kind} data-status={status} data-id={item.id}>
+    <div class={outdone ? "outdone" : undefined} data-kind={kind} data-status={status} data-id={item.id}>
       {kind === "user" && <Message item={item} />}
       {kind === "reply" && <Reply item={item} />}
       {kind === "thought" && <Thought item={item} />}
@@ -25,14 +37,32 @@ function Entry({ item: signal, nested }: { item: Signal<Item>; nested?: Nested }
   );
 }
 
+/** Once it has been drawn its height is known, and the browser can skip it while it is off the screen. */
+function Stretch({ children }: { children: ComponentChildren }) {
+  const [drawn, setDrawn] = useState(false);
+  useEffect(() => setDrawn(true), []);
+  return <div class={drawn ? "stretch drawn" : "stretch"}>{children}</div>;
+}
+
 /** The items under one card. An entry with no children keeps its props, so it is not drawn again. */
 export function Entries({ nested, under }: { nested: Nested; under: string }) {
+  const items = nested.get(under) ?? [];
+  const lastError = items.findLastIndex((item) => item.peek().kind === "error");
+  const stretches = new Map<number, VNode[]>();
+  for (const [index, item] of items.entries()) {
+    const { id, kind, seq } = item.peek();
+    const next = items[index + 1]?.peek().kind ?? "user";
+    const outdone = kind === "reply" ? next !== "user" && next !== "notice" : kind === "error" && index < lastError;
+    const number = Math.floor(seq / STRETCH);
+    const stretch = stretches.get(number) ?? [];
+    stretch.push(<Entry key={id} item={item} nested={nested.get(id)?.length ? nested : undefined} outdone={outdone} />);
+    stretches.set(number, stretch);
+  }
   return (
     <div class="entries">
-      {nested.get(under)?.map((item) => {
-        const { id } = item.peek();
-        return <Entry key={id} item={item} nested={nested.get(id)?.length ? nested : undefined} />;
-      })}
+      {[...stretches].map(([number, entries]) => (
+        <Stretch key={number}>{entries}</Stretch>
+      ))}
     </div>
   );
 }

@@ -3,6 +3,7 @@ import type { Signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Button, type Conversation, IconButton, type Item, isQueued, Loading, live, Spinner, type Tab } from "../kit";
+import { whenNear } from "../ui/near";
 import { Entries } from "./Entries";
 import { useFollow } from "./follow";
 import { Place } from "./place";
@@ -31,16 +32,7 @@ export function Edge({ load, label }: { load: () => Promise<void>; label: string
   const connected = live.value;
   useEffect(() => {
     if (!edge.current || !connected) return;
-    const observer = new IntersectionObserver(
-      (entries) => {
-        if (!entries.some((entry) => entry.isIntersecting)) return;
-        observer.disconnect();
-        load().catch(() => setFailed(true));
-      },
-      { root: edge.current.closest(".scroll"), rootMargin: "400px" },
-    );
-    observer.observe(edge.current);
-    return () => observer.disconnect();
+    return whenNear(edge.current, () => load().catch(() => setFailed(true)));
   }, [connected]);
   return (
     <div class="earlier" ref={edge}>

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { IconButton } from "./Button";
+import { Gradually } from "./Gradually";
 import { Icon, type IconName } from "./Icon";
 import { attempt } from "./toast";
 
@@ -63,7 +64,11 @@ export function Section({ title, actions, children }: Parent & { title: string; 
 
 /** A surface: a list of Rows with lines between, or, when padded, a stack of anything. */
 export function Card({ padded, children }: Parent & { padded?: boolean }) {
-  return <div class={padded ? "card padded stack" : "card"}>{children}</div>;
+  return (
+    <div class={padded ? "card padded stack" : "card"}>
+      <Gradually>{children}</Gradually>
+    </div>
+  );
 }
 
 export interface RowProps extends Parent {

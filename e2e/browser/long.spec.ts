@@ -1,0 +1,40 @@
+import { expect, items, test, visit } from "./fixtures.ts";
+
+test("far back in a transcript, what is off the screen is skipped and nothing jumps", async ({ reins, phone }) => {
+  const tab = await reins.newTab();
+  await reins.run("tab", "send", tab, "--wait", "items 800 1");
+  await visit(phone, `#/tabs/${tab}`);
+  await expect(items(phone, "reply").last()).toBeVisible();
+  const transcript = phone.locator("#transcript");
+  const toTop = () => transcript.evaluate((it) => it.scrollTo(0, 0)).then(() => items(phone, "user").count());
+  await expect.poll(toTop, { intervals: [50] }).toBe(1);
+
+  const middle = items(phone, "reply").nth(125);
+  const isDrawn = () => middle.evaluate((it) => it.checkVisibility({ contentVisibilityAuto: true }));
+  await expect.poll(isDrawn).toBe(false);
+  const height = () => transcript.evaluate((it) => it.scrollHeight);
+  const before = await height();
+  await middle.evaluate((it) => it.scrollIntoView());
+  await expect.poll(isDrawn).toBe(true);
+  expect(Math.abs((await height()) - before)).toBeLessThan(3);
+
+  // The turn ends with a command, so none of its replies has a button, wherever the stretches end.
+  await expect(phone.locator("[data-kind=reply]:not(.outdone)")).toHaveCount(0);
+  const code = phone.locator(".code").nth(40);
+  await code.evaluate((it) => it.scrollIntoView());
+  await expect(code.locator(".hljs-string").first()).toBeVisible();
+});
+
+test("a long diff and a long list are drawn to their ends", async ({ reins, phone }) => {
+  reins.write("long.txt", Array.from({ length: 700 }, (_, line) => `line ${line}\n`).join(""));
+  for (let i = 0; i < 120; i++) reins.write(`folder/file-${i}`, "");
+  const tab = await reins.newTab();
+  await visit(phone, `#/tabs/${tab}/files/folder`);
+  await expect(phone.locator(".card .row")).toHaveCount(120);
+
+  await visit(phone, `#/tabs/${tab}/changes/all`);
+  await phone.getByRole("button", { name: "Show more" }).tap();
+  await phone.getByRole("button", { name: "long.txt" }).tap();
+  await expect(phone.locator(".diff-line")).toHaveCount(700);
+  await expect(phone.locator(".diff-line").last()).toContainText("line 699");
+});
