@@ -51,6 +51,7 @@ func TestHistoryCommands(t *testing.T) {
 	require.Equal(t, "[key hidden]", shown.Items[1].Output)
 	require.Equal(t, "JUNIE_HOME="+r.JunieHome+" junie --resume --session-id=s", shown.Conversation.Resume)
 	require.True(t, strings.HasPrefix(r.Run("history", "export", "s"), "# From a terminal\n"))
+	require.Regexp(t, `(?s)^From a terminal\n.*Resume it with.*Find the walrus.*\[key hidden\]`, r.Run("history", "show", "s"))
 	require.Contains(t, r.Fail("history", "show", "nope"), "there is no conversation")
 	require.Contains(t, r.Fail("history", "import", "--since", "lately"), "a date such as")
 }

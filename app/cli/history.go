@@ -142,17 +142,10 @@ func (c *cli) historyStatsCommand() *cobra.Command {
 
 func (c *cli) historyShowCommand() *cobra.Command {
 	return jsonFlag(c.onConversation("show ID", "Print a conversation's whole transcript", func(cmd *cobra.Command, path string) error {
-		if wantsJSON(cmd) {
-			return c.copyReply(cmd, path+"/json")
-		}
-		return fetchAndShow(c, cmd, path+"/json", func(shown api.ArchivedTranscript) {
-			head := shown.Conversation
+		return showTranscript(c, cmd, path+"/json", func(head api.ArchivedDetail) {
 			say("%s\n%s in %s, %s, estimated cost %s", cmp.Or(head.Title, "Untitled"), head.Source, head.Dir, when(head.UpdatedAt), dollars(head.Usage.Cost))
 			if head.Resume != "" {
 				say("Resume it with: %s", head.Resume)
-			}
-			for _, item := range shown.Items {
-				say("%s", describeItem(item))
 			}
 		})
 	}))

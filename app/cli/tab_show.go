@@ -2,7 +2,9 @@ package cli
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
+	"net/http"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,17 +15,41 @@ import (
 
 func (c *cli) tabShowCommand() *cobra.Command {
 	return jsonFlag(c.onTab("show TAB", "Print a tab's whole transcript", func(cmd *cobra.Command, args []string) error {
-		path := api.TabPath(args[0], "transcript")
-		if wantsJSON(cmd) {
-			return c.copyReply(cmd, path)
-		}
-		return fetchAndShow(c, cmd, path, func(shown api.TabTranscript) {
-			say("%s\n%s at %s in %s, %s", cmp.Or(shown.Tab.Title, "New tab"), shown.Tab.Agent, shown.Tab.Level, shown.Tab.Dir, shown.Tab.State)
-			for _, item := range shown.Items {
-				say("%s", describeItem(item))
-			}
+		return showTranscript(c, cmd, api.TabPath(args[0], "transcript"), func(tab api.Tab) {
+			say("%s\n%s at %s in %s, %s", cmp.Or(tab.Title, "New tab"), tab.Agent, tab.Level, tab.Dir, tab.State)
 		})
 	}))
+}
+
+// showTranscript prints a reply of the form {name: head, "items": [...]} as it arrives, since it can be gigabytes.
+func showTranscript[Head any](c *cli, cmd *cobra.Command, path string, showHead func(Head)) error {
+	if wantsJSON(cmd) {
+		return c.copyReply(cmd, path)
+	}
+	reply, err := c.client.Open(cmd.Context(), http.MethodGet, path, nil)
+	if err != nil {
+		return err
+	}
+	defer reply.Close()
+	decoder := json.NewDecoder(reply)
+	skipTwoTokens := func() error {
+		_, first := decoder.Token()
+		_, second := decoder.Token()
+		return cmp.Or(first, second)
+	}
+	var head Head
+	if err := cmp.Or(skipTwoTokens(), decoder.Decode(&head), skipTwoTokens()); err != nil {
+		return err
+	}
+	showHead(head)
+	for decoder.More() {
+		var item transcript.Item
+		if err := decoder.Decode(&item); err != nil {
+			return err
+		}
+		say("%s", describeItem(item))
+	}
+	return skipTwoTokens() // fails on a reply that was cut short
 }
 
 func describeItem(item transcript.Item) string {
