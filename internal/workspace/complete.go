@@ -31,27 +31,29 @@ func Complete(ctx context.Context, dir, query string) ([]string, error) {
 		path string
 		rank int
 	}
-	var matches []match
+	var best []match
 	query = strings.ToLower(query)
 	for _, path := range paths {
-		if rank, ok := rankPath(strings.ToLower(path), query); ok {
-			matches = append(matches, match{path, rank})
+		rank, ok := rankPath(strings.ToLower(path), query)
+		if !ok {
+			continue
 		}
-	}
-	slices.SortFunc(matches, func(a, b match) int {
-		return cmp.Or(a.rank-b.rank, len(a.path)-len(b.path), strings.Compare(a.path, b.path))
-	})
-	best := []string{}
-	for _, found := range slices.Compact(matches) {
+		at, repeated := slices.BinarySearchFunc(best, match{path, rank}, func(a, b match) int {
+			return cmp.Or(a.rank-b.rank, len(a.path)-len(b.path), strings.Compare(a.path, b.path))
+		})
+		if repeated || at == maxCompletions {
+			continue
+		}
 		// Git still lists a file that was deleted but not committed.
-		if _, err := os.Lstat(dir + "/" + found.path); err == nil {
-			best = append(best, found.path)
-		}
-		if len(best) == maxCompletions {
-			break
+		if _, err := os.Lstat(dir + "/" + path); err == nil {
+			best = slices.Insert(best[:min(len(best), maxCompletions-1)], at, match{path, rank})
 		}
 	}
-	return best, nil
+	found := make([]string, len(best))
+	for i := range best {
+		found[i] = best[i].path
+	}
+	return found, nil
 }
 
 // rankPath prefers a match in the file's name, then in its path, then scattered letters.

@@ -3,6 +3,7 @@
 package workspace_test
 
 import (
+	"fmt"
 	"os"
 	"testing"
 
@@ -54,6 +55,19 @@ func TestCompleteRanksNamesFirstAndSkipsIgnoredFiles(t *testing.T) {
 	found, err = workspace.Complete(t.Context(), p.Dir, ".log")
 	require.NoError(t, err)
 	require.Equal(t, []string{"cart.log"}, found)
+}
+
+func TestCompleteKeepsTheBestOfMany(t *testing.T) {
+	files, want := gittest.Files{}, []string{}
+	for i := range 30 {
+		files[fmt.Sprintf("a/long/way/%02d", i)], files[fmt.Sprintf("b/%02d", i)] = "", ""
+		want = append(want, fmt.Sprintf("b/%02d", i))
+	}
+	p := gittest.New(t, files)
+	p.Remove("b/00")
+	found, err := workspace.Complete(t.Context(), p.Dir, "/")
+	require.NoError(t, err)
+	require.Equal(t, want[1:21], found)
 }
 
 func BenchmarkComplete(b *testing.B) {
