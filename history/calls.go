@@ -37,7 +37,7 @@ func (c *conversion) readCalls(ctx context.Context) error {
 	c.next.calls, c.next.callSeq = calls, c.now.Seq+1
 	c.now.Seq += int64(len(calls))
 	if len(calls) > len(seen) {
-		err = errors.Join(err, c.raw.keepJSON(c.next, rawCalls, calls))
+		err = errors.Join(err, c.next.keepJSON(rawCalls, calls))
 	}
 	return err
 }

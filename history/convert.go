@@ -102,7 +102,7 @@ func (c *conversion) readChain(ctx context.Context, restart bool) error {
 		if len(records.Problems) > 0 && c.before.ChainStamp != "" {
 			return errors.New("part of it cannot be read now; the archive keeps what it had")
 		}
-		if err := c.raw.keepJSON(c.next, rawChain, records); err != nil {
+		if err := c.next.keepJSON(rawChain, records); err != nil {
 			return err
 		}
 		c.now.ChainStamp, c.head.Dir = c.chain.Stamp, c.chain.Project(c.dirs)
@@ -147,8 +147,7 @@ func (c *conversion) send(ctx context.Context) (err error) {
 		return err
 	}
 	c.next.Conversation = c.head
-	c.next.documents = c.next.Documents()
 	full := c.next
 	c.next = &change{}
-	return c.queue.add(ctx, full)
+	return hand(ctx, c.changes, full)
 }

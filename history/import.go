@@ -17,14 +17,14 @@ const (
 	largeImport = 4 << 20
 )
 
-// importer is one run of an import. It reads and folds files while a writer stores what it sends.
+// importer is one run of an import. It reads and folds files, while later stages pack and store the changes.
 type importer struct {
 	*Archive
 	*survey
-	raw    *rawStore
-	mask   func(string) string
-	reread bool
-	queue  queue
+	raw     *rawStore
+	mask    func(string) string
+	reread  bool
+	changes chan *change
 
 	// finished counts the bytes of the units that are done.
 	finished, total int64
@@ -70,11 +70,12 @@ func (i *importer) all(ctx context.Context, work []*unit, report *api.ImportRepo
 		}
 	}()
 	groups := make(chan []*change)
-	i.queue.groups = groups
+	i.changes = make(chan *change, 1)
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return i.write(ctx, groups) })
+	group.Go(func() error { return i.gather(ctx, groups) })
 	group.Go(func() error {
-		defer close(groups)
+		defer close(i.changes)
 		for _, u := range work {
 			i.advance(0)
 			_, known := i.stamps[u.id]
@@ -96,7 +97,7 @@ func (i *importer) all(ctx context.Context, work []*unit, report *api.ImportRepo
 			}
 			i.finished += u.size()
 		}
-		return i.queue.flush(ctx)
+		return nil
 	})
 	return group.Wait()
 }

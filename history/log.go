@@ -100,6 +100,6 @@ func (c *conversion) reach(raw string) {
 	}
 	c.now.Head, c.now.Tail = marks(c.log, c.now.Offset)
 	if raw != "" {
-		c.raw.keep(c.next, rawLog, raw)
+		c.next.keepRaw(rawLog, raw)
 	}
 }

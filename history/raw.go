@@ -31,6 +31,8 @@ type rawStore struct {
 
 type rawFrame struct {
 	name string
+	// pack turns text into data.
+	text string
 	data []byte
 }
 
@@ -45,15 +47,17 @@ func newRawStore(db *store.DB) (*rawStore, error) {
 
 func (r *rawStore) close() { r.decoder.Close() }
 
-func (r *rawStore) keep(c *change, name, text string) {
-	r.plain = append(r.plain[:0], text...)
+func (r *rawStore) pack(frame *rawFrame) {
+	r.plain = append(r.plain[:0], frame.text...)
 	r.packed = r.encoder.EncodeAll(r.plain, r.packed[:0])
-	c.raw = append(c.raw, rawFrame{name, bytes.Clone(r.packed)})
+	frame.text, frame.data = "", bytes.Clone(r.packed)
 }
 
-func (r *rawStore) keepJSON(c *change, name string, value any) error {
+func (c *change) keepRaw(name, text string) { c.raw = append(c.raw, rawFrame{name: name, text: text}) }
+
+func (c *change) keepJSON(name string, value any) error {
 	data, err := json.Marshal(value)
-	r.keep(c, name, string(data))
+	c.keepRaw(name, string(data))
 	return err
 }
 

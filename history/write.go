@@ -44,37 +44,48 @@ func (c *change) weight() (bytes int) {
 	return bytes
 }
 
-// queue gathers changes into groups, so that the next is read while the last is written.
-type queue struct {
-	groups       chan []*change
-	group        []*change
-	items, bytes int
-}
-
-func (q *queue) add(ctx context.Context, next *change) error {
-	q.group, q.items, q.bytes = append(q.group, next), q.items+len(next.Items), q.bytes+next.weight()
-	if q.items < groupItems && len(q.group) < groupChanges && q.bytes < groupBytes {
-		return nil
-	}
-	return q.flush(ctx)
-}
-
-func (q *queue) flush(ctx context.Context) error {
+// hand passes a value to the next stage of an import.
+func hand[T any](ctx context.Context, next chan<- T, value T) error {
 	select {
-	case q.groups <- q.group:
-		*q = queue{groups: q.groups}
+	case next <- value:
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 }
 
+// gather does the work on changes that needs neither the files nor the database, and puts them in groups. As a stage
+// of its own it takes whichever core is free: long files keep the reader busy, and long outputs the writer.
+func (i *importer) gather(ctx context.Context, groups chan<- []*change) error {
+	defer close(groups)
+	var group []*change
+	items, bytes := 0, 0
+	for next := range i.changes {
+		next.documents = next.Documents()
+		for at := range next.raw {
+			i.raw.pack(&next.raw[at])
+		}
+		group, items, bytes = append(group, next), items+len(next.Items), bytes+next.weight()
+		if items < groupItems && len(group) < groupChanges && bytes < groupBytes {
+			continue
+		}
+		if err := hand(ctx, groups, group); err != nil {
+			return err
+		}
+		group, items, bytes = nil, 0, 0
+	}
+	return hand(ctx, groups, group)
+}
+
 func (a *Archive) write(ctx context.Context, groups <-chan []*change) error {
 	// A group outgrows the usual 2 MB of page cache, which would write the same pages again and again.
-	if err := a.DB.Exec(ctx, "PRAGMA cache_size = -6000"); err != nil {
+	// It also fills the usual write-ahead log, and emptying that waits for the disk.
+	if err := a.DB.Exec(ctx, "PRAGMA cache_size = -6000; PRAGMA wal_autocheckpoint = 8000"); err != nil {
 		return err
 	}
-	defer func() { _ = a.DB.Exec(context.WithoutCancel(ctx), "PRAGMA cache_size = -2000; PRAGMA shrink_memory") }()
+	defer func() {
+		_ = a.DB.Exec(context.WithoutCancel(ctx), "PRAGMA cache_size = -2000; PRAGMA wal_autocheckpoint = 1000; PRAGMA wal_checkpoint; PRAGMA shrink_memory")
+	}()
 	for group := range groups {
 		if err := a.commit(ctx, group); err != nil {
 			return err

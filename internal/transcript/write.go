@@ -93,6 +93,8 @@ func execEach(ctx context.Context, tx *sql.Tx, count int, row func(int) ([]any, 
 		return err
 	}
 	defer func() { _ = prepared.Close() }()
+	// The driver would start a goroutine for each row to watch the context. The transaction watches it already.
+	ctx = context.WithoutCancel(ctx)
 	for i := range count {
 		args, err := row(i)
 		if err != nil {

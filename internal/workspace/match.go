@@ -14,10 +14,19 @@ type position struct{ before, after int }
 
 // matchLines returns the runs of lines that differ. The library bounds its time by giving
 // up after 100 edits, so the texts are first cut at lines that both hold exactly once.
+// Their common start and end, which are most of a file, need no such search.
 func matchLines(before, after []string) []lcs.Diff {
 	var changes []lcs.Diff
-	var from position
-	for _, to := range append(anchors(before, after), position{len(before), len(after)}) {
+	same := 0
+	for same < min(len(before), len(after)) && before[same] == after[same] {
+		same++
+	}
+	for same < min(len(before), len(after)) && before[len(before)-1] == after[len(after)-1] {
+		before, after = before[:len(before)-1], after[:len(after)-1]
+	}
+	from := position{same, same}
+	for _, to := range append(anchors(before[same:], after[same:]), position{len(before) - same, len(after) - same}) {
+		to = position{to.before + same, to.after + same}
 		if a, b := before[from.before:to.before], after[from.after:to.after]; !slices.Equal(a, b) {
 			for _, change := range lcs.DiffLines(a, b) {
 				changes = append(changes, lcs.Diff{

@@ -127,8 +127,10 @@ func (r *Reader) edit(s step) transcript.Item {
 
 func (r *Reader) diffs(body gjson.Result) (diffs []workspace.Diff) {
 	for _, change := range body.Get("changes").Array() {
-		before, after := change.Get("beforeContent"), change.Get("afterContent")
-		diff := workspace.Compare(r.text(change, "afterRelativePath", "beforeRelativePath"), r.text(before, "text"), r.text(after, "text"))
+		fields := change.Map() // in one pass, since it holds the whole file twice
+		before, after := fields["beforeContent"], fields["afterContent"]
+		path := cmp.Or(r.keep(fields["afterRelativePath"]), r.keep(fields["beforeRelativePath"]))
+		diff := workspace.Compare(path, r.text(before, "text"), r.text(after, "text"))
 		diff.Created, diff.Deleted = !before.IsObject(), !after.IsObject()
 		diffs = append(diffs, diff)
 	}

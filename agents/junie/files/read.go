@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -130,10 +131,15 @@ func (r *Reader) LooksOpen(session Session) bool {
 	return r.Task.Running || time.Since(session.Log.ModTime()) < recentlyWritten
 }
 
+// blockBuffers are shared, since most logs are smaller than one.
+var blockBuffers = sync.Pool{New: func() any { return new([chunkBytes]byte) }}
+
 // eachBlock hands over a log as runs of whole lines.
 func eachBlock(ctx context.Context, log io.Reader, each func(block string) error) error {
+	buffer, _ := blockBuffers.Get().(*[chunkBytes]byte)
+	defer blockBuffers.Put(buffer)
 	blocks := bufio.NewScanner(log)
-	blocks.Buffer(make([]byte, chunkBytes), maxLineBytes)
+	blocks.Buffer(buffer[:], maxLineBytes)
 	blocks.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		end := bytes.LastIndexByte(data, '\n') + 1
 		if end == 0 && (len(data) == maxLineBytes || atEOF && gjson.ValidBytes(bytes.TrimPrefix(data, []byte(textfile.BOM)))) {
@@ -163,11 +169,14 @@ type record struct {
 	wrapped bool
 }
 
+// Nearly every line starts with these.
+const usualWrapper, usualBody = `{"kind":"SessionA2uxEvent","event":{"state":"IN_PROGRESS","agentEvent":`, `{"kind":"`
+
 // parseRecord returns a record with no kind for a line that is not one.
 func parseRecord(line string) record {
-	// Nearly every line starts so, and half are short status lines that are not worth checking further.
-	const usualStart, maxStatusBytes = `{"kind":"SessionA2uxEvent","event":{"state":"IN_PROGRESS","agentEvent":{"kind":"`, 400
-	rest, usual := strings.CutPrefix(line, usualStart)
+	// Half are short status lines that are not worth checking further.
+	const maxStatusBytes = 400
+	rest, usual := strings.CutPrefix(line, usualWrapper+usualBody)
 	usualKind, _, _ := strings.Cut(rest, `"`)
 	isStatus := usual && usualKind == "AgentCurrentStatusUpdatedEvent" && len(line) < maxStatusBytes && line[len(line)-1] == '}'
 	if !isStatus && !gjson.Valid(line) {
@@ -185,7 +194,11 @@ func parseRecord(line string) record {
 
 func trimLine(line string) string { return strings.TrimSpace(strings.TrimPrefix(line, textfile.BOM)) }
 
+// body is for looking up fields. A lookup stops at its closing brace, so that need not be searched for.
 func (e record) body() gjson.Result {
+	if rest, usual := strings.CutPrefix(e.line, usualWrapper); usual {
+		return gjson.Parse(rest)
+	}
 	if e.wrapped {
 		return gjson.Get(e.line, "event.agentEvent")
 	}

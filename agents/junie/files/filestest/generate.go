@@ -90,20 +90,8 @@ func (g *Generator) noise(log *Log, prompt string) {
 	log.Event("ContextWindowReportEvent", Fields{"used": g.random.IntN(200000), "size": 1000000})
 }
 
-// Shape is a kind of work, which decides what most of a log's bytes are.
-type Shape struct {
-	Name string
-	Turn func(*Generator, *Log)
-}
-
-// Shapes are the recorded mix of lines, and that mix with one heavy step added to each turn.
-func Shapes() []Shape {
-	return []Shape{
-		{"usual", func(g *Generator, log *Log) { g.Turn(log, true) }},
-		{"edits", (*Generator).editingTurn},
-		{"outputs", (*Generator).printingTurn},
-	}
-}
+// UsualTurn adds a turn with the recorded mix of lines.
+func (g *Generator) UsualTurn(log *Log) { g.Turn(log, true) }
 
 func (g *Generator) lines(n int) []string {
 	lines := make([]string, n)
@@ -113,8 +101,8 @@ func (g *Generator) lines(n int) []string {
 	return lines
 }
 
-// editingTurn also changes three lines of a file of 1,000. Junie logs both versions whole.
-func (g *Generator) editingTurn(log *Log) {
+// EditingTurn also changes three lines of a file of 1,000. Junie logs both versions whole.
+func (g *Generator) EditingTurn(log *Log) {
 	g.Turn(log, true)
 	lines := g.lines(1000)
 	before := strings.Join(lines, "")
@@ -125,8 +113,8 @@ func (g *Generator) editingTurn(log *Log) {
 	log.Event("FileChangesBlockUpdatedEvent", Fields{"stepId": g.id(), "status": "COMPLETED", "changes": []Fields{change}})
 }
 
-// printingTurn also runs a command that prints 1,000 lines, all different.
-func (g *Generator) printingTurn(log *Log) {
+// PrintingTurn also runs a command that prints 1,000 lines, all different.
+func (g *Generator) PrintingTurn(log *Log) {
 	g.Turn(log, true)
 	log.Command(g.id(), "make "+g.Text(1), strings.Join(g.lines(1000), ""))
 }
