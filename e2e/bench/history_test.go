@@ -15,17 +15,21 @@ import (
 	"reins/internal/api"
 )
 
+func quietTurn(g *filestest.Generator, log *filestest.Log) { g.Turn(log, false) }
+
 // writeSessions fills the Junie home. A session ends when full says so.
-func writeSessions(b *testing.B, r *harness.Reins, count int, noise bool, full func(turns, bytes int) bool) (logs []string) {
+func writeSessions(b *testing.B, r *harness.Reins, count int, turn func(*filestest.Generator, *filestest.Log), full func(turns, bytes int) bool) (logs []string) {
 	generator := filestest.NewGenerator(uint64(*seed))
 	for i := range count {
 		id, log := fmt.Sprintf("session-%05d", i), filestest.NewLog()
 		for turns := 0; !full(turns, log.Len()); turns++ {
-			generator.Turn(log, noise)
+			turn(generator, log)
 		}
 		log.Save(b, r.JunieHome, id, generator.Text(6), fmt.Sprint("/work/project-", i%20))
 		logs = append(logs, filepath.Join(r.JunieHome, "sessions", id, "events.jsonl"))
 	}
+	// Otherwise the import would wait for the disk to take the logs.
+	require.NoError(b, exec.Command("sync", logs...).Run())
 	return logs
 }
 
@@ -34,24 +38,42 @@ func importAll(r *harness.Reins) (report api.ImportReport, milliseconds float64)
 	return report, milliseconds
 }
 
-func measureImport(b *testing.B) {
-	r, sessions := release(b).Serve(), size(2000, 4)
-	logs := writeSessions(b, r, sessions, true, func(_, bytes int) bool { return bytes >= 500_000 })
-	jq := timed(1, func() { require.NoError(b, exec.Command("jq", append([]string{"-c", ".kind"}, logs...)...).Run()) })[0]
+// raceJq imports sessions of one size, and takes the two figures with that name.
+func raceJq(b *testing.B, name string, sessions, sessionBytes int, turn func(*filestest.Generator, *filestest.Log)) *harness.Reins {
+	r := release(b).Serve()
+	logs := writeSessions(b, r, sessions, turn, func(_, bytes int) bool { return bytes >= sessionBytes })
+	jq := exec.Command("jq", append([]string{"-c", ".kind"}, logs...)...)
+	read := timed(1, func() { require.NoError(b, jq.Run()) })[0]
 
+	idle, _ := r.Memory()
 	report, took := importAll(r)
 	require.Equal(b, sessions, report.Added)
-	figures["Import of 1 GB, against jq"] = took / jq
-	_, figures["Import of 1 GB, memory"] = r.Memory()
+	after, peak := r.Memory()
+	figures[name+", against jq"], figures[name+", memory"] = took/read, peak
+	_, ran := activity(r)
+	b.Logf("%s: %.2f of jq's CPU time; %.1f MiB before and %.1f MiB after, of which %d KiB is Reins's own.", name,
+		ran.Seconds()/(jq.ProcessState.UserTime()+jq.ProcessState.SystemTime()).Seconds(), idle, after, harness.StatusField(r.Proc("status"), "RssAnon"))
+	return r
+}
 
-	report, figures["Import again, 2,000 sessions"] = importAll(r)
+func measureImport(b *testing.B) {
+	sessions := size(2000, 4)
+	report, took := importAll(raceJq(b, "Import of 1 GB", sessions, 500_000, (*filestest.Generator).UsualTurn))
 	require.Equal(b, sessions, report.Unchanged)
+	figures["Import again, 2,000 sessions"] = took
+}
+
+func measureShapes(b *testing.B) {
+	raceJq(b, "Import of one 250 MB log", 1, size(250_000_000, 1), (*filestest.Generator).UsualTurn)
+	raceJq(b, "Import of 4,000 one-turn logs", size(4000, 1), 1, (*filestest.Generator).UsualTurn)
+	raceJq(b, "Import of 250 MB with large files", size(500, 1), 500_000, (*filestest.Generator).EditingTurn)
+	raceJq(b, "Import of 250 MB with long outputs", size(500, 1), 500_000, (*filestest.Generator).PrintingTurn)
 }
 
 func measureSearch(b *testing.B) {
 	const itemsInTurn, turnsInSession = 9, 12
 	r := release(b).Serve()
-	writeSessions(b, r, size(200_000, 500)/itemsInTurn/turnsInSession+1, false, func(turns, _ int) bool { return turns == turnsInSession })
+	writeSessions(b, r, size(200_000, 500)/itemsInTurn/turnsInSession+1, quietTurn, func(turns, _ int) bool { return turns == turnsInSession })
 	importAll(r)
 	// The queries are one or two words, picked as often as they occur.
 	words, client := filestest.NewGenerator(uint64(*seed)), r.DesktopAPI()

@@ -172,7 +172,13 @@ test("repository", async ({ browser }) => {
   await record(page, "preview", await median(preview));
   const complete = async (round: number) => {
     await page.locator("#message").fill("");
-    return timed(page, "input", () => page.locator("#message").fill(`@file${round}`), "#suggestions", `file${round}.go`);
+    return timed(
+      page,
+      "input",
+      () => page.locator("#message").fill(`@file${round}`),
+      "#suggestions",
+      `file${round}.go`,
+    );
   };
   await record(page, "complete", await median(complete));
   await record(page, "checkpoint", await median((round) => sent(page, "", `Round ${round}.`)));
@@ -181,7 +187,7 @@ test("repository", async ({ browser }) => {
 test("import", async ({ browser }) => {
   const page = await phone(browser);
   await visit(page, "#/history/imports");
-  const done = `${fact("SESSIONS")} imported`;
+  const done = `${Number(fact("SESSIONS")).toLocaleString("en")} imported`;
   await record(page, "import", await tapped(page.getByRole("button", { name: "Import now" }), "body", done));
 });
 

@@ -71,15 +71,18 @@ func printScale(rows []*scaleRow) {
 		return slices.IndexFunc(rows, func(row *scaleRow) bool { return row.feature == feature })
 	}
 	for _, row := range slices.SortedStableFunc(slices.Values(rows), func(a, b *scaleRow) int { return first(a.feature) - first(b.feature) }) {
-		usual, large := row.readings[0], row.readings[len(row.readings)-1]
+		usual, large := row.readings[0], append(row.readings, reading{})[1]
 		fmt.Printf("| %s | %s | %s | %s | %s | %s |\n", row.feature, row.through, growth(usual.time, large.time),
 			growth(usual.cpu, large.cpu), growth(usual.memory, large.memory), growth(usual.clientMemory, large.clientMemory))
 	}
 }
 
 func growth(usual, large float64) string {
-	if usual == 0 || large == 0 {
+	switch {
+	case usual == 0:
 		return ""
+	case large == 0:
+		return rounded(usual)
 	}
 	return fmt.Sprintf("%s → %s (%.1fx)", rounded(usual), rounded(large), large/usual)
 }

@@ -57,6 +57,14 @@ var targets = []struct {
 	{"Checkpoint of 50,000 files, against git status", "x", 1.5},
 	{"Import of 1 GB, against jq", "x", 0.5},
 	{"Import of 1 GB, memory", "MiB", 100},
+	{"Import of one 250 MB log, against jq", "x", 0.5},
+	{"Import of one 250 MB log, memory", "MiB", 100},
+	{"Import of 4,000 one-turn logs, against jq", "x", 0.5},
+	{"Import of 4,000 one-turn logs, memory", "MiB", 100},
+	{"Import of 250 MB with large files, against jq", "x", 0.5},
+	{"Import of 250 MB with large files, memory", "MiB", 100},
+	{"Import of 250 MB with long outputs, against jq", "x", 0.5},
+	{"Import of 250 MB with long outputs, memory", "MiB", 100},
 	{"Import again, 2,000 sessions", "ms", 300},
 	{"Search of 200,000 items, p95", "ms", 50},
 }
@@ -75,7 +83,7 @@ func BenchmarkTargets(b *testing.B) {
 	}{
 		{"start", measureStart}, {"idle", measureIdle}, {"stream", measureStream}, {"crowd", measureCrowd},
 		{"page", measurePage}, {"hook", measureHook}, {"checkpoint", measureCheckpoint},
-		{"import", measureImport}, {"search", measureSearch},
+		{"import", measureImport}, {"shapes", measureShapes}, {"search", measureSearch},
 	} {
 		before := len(figures)
 		b.Run(part.name, part.measure)
