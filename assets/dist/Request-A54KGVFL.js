@@ -1,1 +1,0 @@
-import{a,b}from"./chunk-RLOH3QCG.js";import"./chunk-5VKZXCQG.js";import"./chunk-GGDJ4DCE.js";import"./chunk-UJFUPCR4.js";import"./chunk-OGJVX5AV.js";import"./chunk-R2EBWEGS.js";export{a as Asked,b as default};

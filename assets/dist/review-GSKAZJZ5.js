@@ -1,1 +1,0 @@
-import{k as a,l as b,m as c}from"./chunk-3YOBYQZP.js";import"./chunk-GGDJ4DCE.js";import"./chunk-UJFUPCR4.js";import"./chunk-OGJVX5AV.js";import"./chunk-R2EBWEGS.js";export{c as EditSheet,b as importGuidelines,a as review};
