@@ -17,12 +17,12 @@ import (
 // WriteMarkdown writes a conversation for people to read.
 func (a *Archive) WriteMarkdown(ctx context.Context, w io.Writer, detail api.ArchivedDetail) error {
 	out, usage := bufio.NewWriter(w), detail.Usage
-	fmt.Fprintf(out, "# %s\n\n- Source: %s, session `%s`\n- Folder: `%s`\n- Time: %s to %s\n", cmp.Or(detail.Title, "Untitled"),
-		detail.Source, detail.SessionID, detail.Dir, formatTime(detail.CreatedAt), formatTime(detail.UpdatedAt))
+	fmt.Fprintf(out, "# %s\n\n- Source: %s, session %s\n- Folder: %s\n- Time: %s to %s\n", literal(cmp.Or(detail.Title, "Untitled")),
+		detail.Source, literal(detail.SessionID), literal(detail.Dir), formatTime(detail.CreatedAt), formatTime(detail.UpdatedAt))
 	fmt.Fprintf(out, "- Models: %s\n- Tokens: %d in, %d read from cache, %d written to cache, %d out\n- Estimated cost: $%.4f\n",
-		cmp.Or(strings.Join(detail.Models, ", "), "unknown"), usage.Input, usage.CacheRead, usage.CacheWrite, usage.Output, usage.Cost)
+		literal(cmp.Or(strings.Join(detail.Models, ", "), "unknown")), usage.Input, usage.CacheRead, usage.CacheWrite, usage.Output, usage.Cost)
 	for _, commit := range detail.Commits {
-		fmt.Fprintf(out, "- Commit `%s`: %s\n", commit.Hash, commit.Subject)
+		fmt.Fprintf(out, "- Commit `%s`: %s\n", commit.Hash, literal(commit.Subject))
 	}
 	for item, err := range transcript.All(ctx, a.DB, detail.ID, 0) {
 		if err != nil {
@@ -41,7 +41,7 @@ func writeItem(out io.Writer, item transcript.Item) {
 		heading = heading[1:]
 	}
 	if item.Title != "" && item.Title != item.Command {
-		heading += ": " + strings.Join(strings.Fields(item.Title), " ")
+		heading += ": " + literal(item.Title)
 	}
 	if item.Parent != "" {
 		heading += " (child agent)"
@@ -49,12 +49,12 @@ func writeItem(out io.Writer, item transcript.Item) {
 	if item.Status != transcript.Done && item.Kind != transcript.Error {
 		heading += " (" + string(item.Status) + ")"
 	}
-	blocks := []string{heading, item.Text, fenced("sh", item.Command), fenced("json", item.Input), fenced("", item.Output), item.Note}
+	blocks := []string{heading, prose(item.Text), fenced("sh", item.Command), fenced("json", item.Input), fenced("", item.Output), literal(item.Note)}
 	if item.Answer != "" {
-		blocks = append(blocks, "Answer: "+item.Answer)
+		blocks = append(blocks, "Answer: "+literal(item.Answer))
 	}
 	for _, attachment := range item.Attachments {
-		blocks = append(blocks, "Attached: "+attachment.Name)
+		blocks = append(blocks, "Attached: "+literal(attachment.Name))
 	}
 	for _, diff := range item.Diffs {
 		blocks = append(blocks, fenced("diff", diffText(diff)))
@@ -64,6 +64,38 @@ func writeItem(out io.Writer, item transcript.Item) {
 			fmt.Fprintf(out, "\n%s\n", strings.TrimRight(block, "\n"))
 		}
 	}
+}
+
+// literal returns text as one line in which Markdown finds no tag, link or code.
+func literal(text string) string {
+	var line strings.Builder
+	for _, r := range strings.Join(strings.Fields(text), " ") {
+		if strings.ContainsRune("\\`*<[&~", r) {
+			line.WriteByte('\\')
+		}
+		line.WriteRune(r)
+	}
+	return line.String()
+}
+
+// prose leaves Markdown as it is, unless a viewer might run or fetch something for it, or it leaves a fence open,
+// which would turn the next block inside out. Then it is shown as source.
+func prose(text string) string {
+	var fences []string
+	for line := range strings.Lines(text) {
+		if strings.Contains(line, "```") || strings.Contains(line, "~~~") {
+			fences = append(fences, line)
+		}
+	}
+	risky := len(fences)%2 != 0 || strings.Contains(text, "<") || strings.Contains(text, "![") || strings.Contains(strings.ToLower(text), "javascript:")
+	for i, line := range fences {
+		rest, opens := strings.CutPrefix(line, "```")
+		risky = risky || !opens || strings.Contains(rest, "`") || i%2 == 1 && strings.TrimSpace(rest) != ""
+	}
+	if risky {
+		return fenced("markdown", text)
+	}
+	return text
 }
 
 // fenced returns a code block whose fence is longer than any in the text.
