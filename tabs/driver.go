@@ -189,6 +189,10 @@ func (d *driver) observe(from *link, opened target, event agents.Event) {
 	if offer, ok := event.(agents.Offer); ok {
 		d.catalog.RememberOffer(opened.agent, opened.run, offer)
 	}
+	switch event.(type) {
+	case agents.Chunk, agents.Shown:
+		d.awaitDisk(from)
+	}
 	t := d.tab
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -204,4 +208,17 @@ func (d *driver) observe(from *link, opened target, event agents.Event) {
 		t.machine.cancelRequests()
 	}
 	t.publish()
+}
+
+// awaitDisk holds an agent back while its output cannot be saved, so that none is lost and memory stays bounded.
+func (d *driver) awaitDisk(from *link) {
+	const glance = 100 * time.Millisecond
+	for told := false; d.tab.live.Backlogged() && !from.ended.Load(); told = true {
+		if !told {
+			d.tab.update(func(m *machine) {
+				m.notice("The agent's output cannot be saved, so it is held back until the disk that holds Reins's data has room.")
+			})
+		}
+		time.Sleep(glance)
+	}
 }

@@ -3,8 +3,10 @@
 package faults
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -58,14 +60,48 @@ func TestAFullDiskRefusesASendAndLosesNothing(t *testing.T) {
 func TestAnUnwritableDiskRefusesASendAndLosesNothing(t *testing.T) {
 	t.Parallel()
 	r := harness.Start(t)
-	// A disk with open files cannot be remounted read-only, but a file size limit of 0 fails every write too.
+	requireRefusalThenRecovery(t, r, "writable", func() func() { return forbidWrites(t, r) })
+}
+
+// forbidWrites fails every write by a file size limit of 0, since a disk with open files cannot be remounted read-only.
+func forbidWrites(t *testing.T, r *harness.Reins) (mend func()) {
 	limit := func(bytes uint64) {
 		require.NoError(t, unix.Prlimit(r.Process.Pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: bytes, Max: unix.RLIM_INFINITY}, nil))
 	}
-	requireRefusalThenRecovery(t, r, "writable", func() func() {
-		limit(0)
-		return func() { limit(unix.RLIM_INFINITY) }
+	limit(0)
+	return func() { limit(unix.RLIM_INFINITY) }
+}
+
+func TestAFloodWaitsForABrokenDisk(t *testing.T) {
+	t.Parallel()
+	r := harness.Start(t)
+	patient, stopped := fullTab(r), fullTab(r)
+	const chunks, chunkBytes = 2500, 10_000
+	for _, tab := range []*harness.Tab{patient, stopped} {
+		tab.Send(fmt.Sprintf("think waiting\nwait-for go\nflood %d %d\nrun touch finished", chunks, chunkBytes))
+		tab.WaitText(transcript.Thought, "waiting")
+	}
+	mend := forbidWrites(t, r)
+	r.Write("go", "")
+	for _, tab := range []*harness.Tab{patient, stopped} {
+		awaitEvent(t, r, tab, func(event api.Event) bool {
+			return event.Changes != nil && strings.Contains(fmt.Sprint(harness.Shown{Items: event.Changes.Items}.Texts(transcript.Notice)), "held back")
+		})
+	}
+	stopped.Do("stop")
+	awaitEvent(t, r, stopped, func(event api.Event) bool {
+		return slices.ContainsFunc(event.Tabs, func(tab api.Tab) bool { return tab.ID == stopped.ID && tab.State == api.Idle })
 	})
+	require.False(t, r.Exists("finished"))
+
+	mend()
+	harness.Until(t, "the turn has gone on", func() bool { return r.Exists("finished") })
+	r.Restart()
+	var saved int
+	for _, reply := range patient.Show().Of(transcript.Reply) {
+		saved += len(reply.Text)
+	}
+	require.Equal(t, chunks*chunkBytes, saved)
 }
 
 func TestAReadOnlyDataFolderIsNamed(t *testing.T) {

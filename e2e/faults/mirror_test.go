@@ -2,6 +2,7 @@ package faults
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -13,6 +14,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"reins/e2e/harness"
+	"reins/e2e/harness/world"
 	"reins/internal/api"
 	"reins/internal/transcript"
 )
@@ -90,4 +93,18 @@ func (m *mirror) whole(t *testing.T, client *api.Client) []transcript.Item {
 		}
 	}
 	return slices.SortedFunc(maps.Values(items), func(a, b transcript.Item) int { return cmp.Compare(a.Seq, b.Seq) })
+}
+
+// awaitEvent follows a tab until an event holds, for when `tab show` would be too large or would need the disk.
+func awaitEvent(t *testing.T, r *harness.Reins, tab *harness.Tab, holds func(api.Event) bool) {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), world.Patience)
+	defer cancel()
+	for event, err := range r.API().Events(ctx, api.Subscription{Tab: tab.ID}) {
+		require.NoError(t, err)
+		if holds(event) {
+			return
+		}
+	}
+	require.Fail(t, "the stream ended")
 }

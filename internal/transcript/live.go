@@ -20,6 +20,8 @@ const (
 	retryDelay = 5 * time.Second
 	// maxUnsavedBytes makes a flooding agent wait for the disk, so that memory levels off.
 	maxUnsavedBytes = 2 << 20
+	// maxOwedBytes is how much is held while the disk takes nothing, before the writer must wait.
+	maxOwedBytes = 16 << 20
 	// itemOverhead is about what an item takes in memory beside its texts.
 	itemOverhead = 512
 )
@@ -40,8 +42,10 @@ type Live struct {
 	held      map[string]*heldItem
 	released  int64 // the latest revision that is only in the database
 	spending  []Spending
-	unsaved   int
-	timer     *time.Timer
+	// unsaved counts the bytes since the latest attempt to save, and owed those before it that are not yet on disk.
+	unsaved, owed int
+	failing       bool
+	timer         *time.Timer
 }
 
 type heldItem struct {
@@ -146,6 +150,13 @@ func (l *Live) Spend(spending Spending) {
 // Flush saves every change so far.
 func (l *Live) Flush() error { return l.save(nil) }
 
+// Backlogged reports whether so much has failed to be saved that the writer should wait.
+func (l *Live) Backlogged() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.failing && l.owed > maxOwedBytes
+}
+
 func (l *Live) place(item Item) *heldItem {
 	if item.Seq == 0 {
 		l.seq++
@@ -195,7 +206,7 @@ func (l *Live) save(extra *heldItem) error {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if err != nil {
+	if l.failing = err != nil; l.failing {
 		l.headSaved = false
 		l.saveAfter(retryDelay)
 		return err
@@ -217,13 +228,13 @@ func (l *Live) takeUnsaved() (batch Batch, needed bool) {
 		}
 	}
 	needed = !l.headSaved || len(batch.Items)+len(batch.Spending) > 0
-	l.timer, l.unsaved, l.headSaved = nil, 0, true
+	l.timer, l.unsaved, l.owed, l.headSaved = nil, 0, l.owed+l.unsaved, true
 	return batch, needed
 }
 
 // release notes what a batch saved, and lets go of the items that are finished.
 func (l *Live) release(saved Batch) {
-	l.spending = l.spending[len(saved.Spending):]
+	l.spending, l.owed = l.spending[len(saved.Spending):], 0
 	for i, item := range saved.Items {
 		if held, ok := l.held[item.ID]; ok && held.rev == saved.revs[i] {
 			held.savedRev = held.rev
