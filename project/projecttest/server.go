@@ -9,6 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/stretchr/testify/require"
 
+	"reins/internal/leaks"
 	"reins/internal/proc"
 )
 
@@ -29,7 +30,8 @@ func Server(path string) *mcp.Server {
 // Main runs the tests, or Server on stdio if the arguments are ServeArg and a path.
 func Main(m *testing.M) {
 	if len(os.Args) != 3 || os.Args[1] != ServeArg {
-		os.Exit(m.Run())
+		leaks.Main(m)
+		return
 	}
 	if err := Server(os.Args[2]).Run(context.Background(), &mcp.StdioTransport{}); err != nil {
 		fmt.Fprintln(os.Stderr, err)

@@ -1,0 +1,9 @@
+package doctor
+
+import (
+	"testing"
+
+	"reins/internal/leaks"
+)
+
+func TestMain(m *testing.M) { leaks.Main(m) }

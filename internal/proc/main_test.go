@@ -1,0 +1,9 @@
+package proc
+
+import (
+	"testing"
+
+	"reins/internal/leaks"
+)
+
+func TestMain(m *testing.M) { leaks.Main(m) }

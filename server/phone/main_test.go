@@ -1,0 +1,9 @@
+package phone
+
+import (
+	"testing"
+
+	"reins/internal/leaks"
+)
+
+func TestMain(m *testing.M) { leaks.Main(m) }

@@ -1,0 +1,9 @@
+package ledger_test
+
+import (
+	"testing"
+
+	"reins/internal/leaks"
+)
+
+func TestMain(m *testing.M) { leaks.Main(m) }
