@@ -46,7 +46,7 @@ type Archive struct {
 
 	importing sync.Mutex
 	progress  atomic.Pointer[api.ImportProgress]
-	// turns maps a Junie tab to when its running turn began.
+	// turns holds each turn that is running.
 	turns sync.Map
 }
 

@@ -22,6 +22,12 @@ const (
 	crashedTurnMillis = 60_000
 )
 
+// turn names a time at which a tab had Junie at work. A side question can overlap another.
+type turn struct {
+	tab   string
+	began int64
+}
+
 func isSequel(id string) bool { return strings.HasPrefix(id, sequelPrefix) }
 
 // NoteTurn records that a tab has its agent at work, until the returned function is called.
@@ -35,23 +41,23 @@ func (a *Archive) NoteTurn(ctx context.Context, tab api.Tab) (ended func()) {
 			slog.Warn("History may take a tab's turn for a terminal's", "tab", tab.ID, "cause", err)
 		}
 	}
-	a.turns.Store(tab.ID, began)
+	a.turns.Store(turn{tab.ID, began}, true)
 	note(nil)
 	return func() {
 		note(new(store.Millis()))
-		a.turns.Delete(tab.ID)
+		a.turns.Delete(turn{tab.ID, began})
 	}
 }
 
 // outsideTabs returns a test of whether a turn of the unit's session began in no tab, and after one took the session.
 func (c *conversion) outsideTabs(ctx context.Context) (func(began int64) bool, error) {
 	// Noted first: a turn that ends meanwhile then has its end in the table.
-	running := map[any]any{}
-	c.turns.Range(func(tab, began any) bool { running[tab] = began; return true })
+	running := map[any]bool{}
+	c.turns.Range(func(key, _ any) bool { running[key] = true; return true })
 	turns, err := store.Query(ctx, c.DB, func(rows *sql.Rows) (span [2]int64, err error) {
 		var tab string
 		err = rows.Scan(&tab, &span[0], &span[1])
-		if running[tab] == span[0] {
+		if running[turn{tab, span[0]}] {
 			span[1] = math.MaxInt64
 		}
 		return span, err

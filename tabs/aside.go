@@ -28,6 +28,7 @@ func (d *driver) askAside(message, card transcript.Item, question string) {
 }
 
 func (d *driver) runAside(ctx context.Context, want target, question string) (string, transcript.Usage, error) {
+	defer d.atWork(ctx)()
 	var mu sync.Mutex
 	var reply strings.Builder
 	session, err := d.tab.manager.open(ctx, want, agents.Launch{Fork: true, Emit: func(event agents.Event) {

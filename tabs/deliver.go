@@ -46,9 +46,7 @@ func (d *driver) runTurn(ctx context.Context) (agents.Outcome, error) {
 	if err := d.tab.live.Flush(); err != nil {
 		return agents.Outcome{}, err
 	}
-	if atWork := d.tab.manager.AtWork; atWork != nil {
-		defer atWork(ctx, d.tab.snapshot().Tab)()
-	}
+	defer d.atWork(ctx)()
 	if delivery.compact {
 		return d.prompt(ctx, agents.Prompt{Compact: true})
 	}
@@ -70,6 +68,13 @@ func (d *driver) runTurn(ctx context.Context) (agents.Outcome, error) {
 		prompt.Preface, prompt.AfterStop = strings.TrimSpace(strings.Join(notes, "\n\n")), delivery.afterStop
 	}
 	return d.promptWithAfterwords(ctx, prompt)
+}
+
+func (d *driver) atWork(ctx context.Context) (ended func()) {
+	if d.tab.manager.AtWork == nil {
+		return func() {}
+	}
+	return d.tab.manager.AtWork(ctx, d.tab.snapshot().Tab)
 }
 
 func (d *driver) promptOf(message transcript.Item) agents.Prompt {

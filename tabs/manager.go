@@ -25,7 +25,7 @@ const idleTimeoutKey, defaultIdleTimeout = "agentIdleTimeout", "15m"
 type Manager struct {
 	// Observers are told of each turn. Add to them only during start-up.
 	Observers []Observer
-	// AtWork, if set, is told of every prompt, those that compact too, and of its end.
+	// AtWork, if set, is told of every prompt, those that compact and side questions too, and of its end.
 	AtWork func(context.Context, api.Tab) (ended func())
 	// Referee is optional. Set it only during start-up.
 	Referee Referee

@@ -167,10 +167,3 @@ func poll(holds func() bool) bool {
 	}
 	return true
 }
-
-// BuildGUI returns the path of a reins with the tray and the window, for Binary.
-func BuildGUI(t testing.TB) string {
-	t.Helper()
-	require.NoError(t, world.BuildProgram("reins-gui", "."))
-	return world.Program("reins-gui")
-}
