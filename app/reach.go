@@ -20,7 +20,7 @@ func (a *App) startReach(ctx context.Context) (err error) {
 	}
 	a.Push = push.New(a.DB, a.Settings, a.Auth, a.Tabs)
 	if desktop.HasDisplay() {
-		a.Push.Desktop = desktop.Notify
+		a.Push.Desktop = desktop.Alerter(a.options.DataDir)
 	}
 	a.background(ctx, a.Push.Watch)
 	return nil

@@ -21,3 +21,8 @@ func Notify(_ context.Context, title, body string) error {
 	}
 	return beeep.Notify(title, body, icons.App)
 }
+
+// NotifyToOpen only shows the notification: the library reports no clicks here.
+func NotifyToOpen(ctx context.Context, title, body string, _ func()) error {
+	return Notify(ctx, title, body)
+}

@@ -1,11 +1,25 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { chromium, type Page } from "@playwright/test";
+import { chromium, type Page, type Worker } from "@playwright/test";
 import { test as base, expect, phoneScreen, type Reins, signIn, visit } from "./fixtures.ts";
 import { launchOptions } from "./launch.ts";
 import { PushService } from "./pushService.ts";
 import { selfSigned } from "./tls.ts";
+
+/** Runs in the browser, and has it subscribe at the stand-in. */
+function subscribeAt(made: PushService["subscription"]) {
+  if (!("PushManager" in self)) return;
+  const kept: Record<string, unknown> = self.localStorage ?? {};
+  const subscription = { ...made, toJSON: () => made, unsubscribe: () => delete kept.serverKey };
+  Object.assign(PushManager.prototype, {
+    getSubscription: async () => (kept.serverKey ? subscription : null),
+    subscribe: async ({ applicationServerKey }: PushSubscriptionOptionsInit) => {
+      kept.serverKey = applicationServerKey;
+      return subscription;
+    },
+  });
+}
 
 const test = base.extend<{ service: PushService; trusting: Page }>({
   service: async ({ workstation }, use) => {
@@ -30,17 +44,7 @@ const test = base.extend<{ service: PushService; trusting: Page }>({
       ...options,
       env: { HOME, PATH: process.env.PATH ?? "" },
     });
-    await context.addInitScript((made) => {
-      if (!("PushManager" in window)) return;
-      const subscription = { ...made, toJSON: () => made, unsubscribe: () => localStorage.removeItem("serverKey") };
-      Object.assign(PushManager.prototype, {
-        getSubscription: async () => (localStorage.serverKey ? subscription : null),
-        subscribe: async ({ applicationServerKey }: PushSubscriptionOptionsInit) => {
-          localStorage.serverKey = applicationServerKey;
-          return subscription;
-        },
-      });
-    }, service.subscription);
+    await context.addInitScript(subscribeAt, service.subscription);
     const page = await context.newPage();
     await signIn(page, (await reins.json<{ url: string }>("pair")).url);
     await visit(page, "#/alerts");
@@ -161,12 +165,68 @@ test("a phone gets no push for the tab it is using, nor any once revoked; ntfy c
   expect(service.received).toEqual([]);
 });
 
-test("a subscription that the push service has ended shows as off", async ({ service, trusting: phone }) => {
+test("a subscription that has ended is renewed, by the next start or by the worker", async ({
+  workstation: reins,
+  service,
+  trusting: phone,
+}) => {
   service.status = 410;
   await phone.getByRole("button", { name: "Send a test alert" }).tap();
   await expect(phone.getByText("the subscription has ended")).toBeVisible();
+  await service.take("/push");
+  service.status = 201;
+  const renewed = phone.waitForResponse(/alerts\/subscription$/);
   await phone.reload();
-  await expect(phone.getByRole("button", { name: "Turn alerts on" })).toBeVisible();
+  await renewed;
+  const tab = await reins.newTab();
+  await reins.run("tab", "send", tab, "say Hello");
+  await receive(phone, service, "Finished");
+
+  const [worker] = phone.context().serviceWorkers();
+  await worker?.evaluate(subscribeAt, { ...service.subscription, endpoint: `${service.origin}/changed` });
+  await worker?.evaluate(
+    `new Promise((waitUntil) => dispatchEvent(Object.assign(new Event("pushsubscriptionchange"), { waitUntil })))`,
+  );
+  await reins.run("tab", "send", tab, "say Again");
+  await service.take("/changed");
+});
+
+test("Stop on an old notification leaves a later turn alone", async ({
+  workstation: reins,
+  service,
+  trusting: phone,
+}) => {
+  const tab = await reins.newTab();
+  await reins.run("tab", "send", tab, "run touch a.txt\nhang");
+  await receive(phone, service, "Allow? touch a.txt", ["Deny", "Stop"]);
+  await visit(phone, "#/");
+  await phone.getByRole("button", { name: "Allow", exact: true }).tap();
+  await expect.poll(() => stateOf(reins, tab)).toBe("working");
+  await press(phone, tab, "stop");
+  await expect.poll(() => notifications(phone)).toEqual([{ body: "That had been answered already.", actions: [] }]);
+  expect(await stateOf(reins, tab)).toBe("working");
+});
+
+test("Chromium finds the app installable, and its icon counts the tabs that wait", async ({
+  workstation: reins,
+  service,
+  trusting: phone,
+}) => {
+  const devtools = await phone.context().newCDPSession(phone);
+  expect((await devtools.send("Page.getInstallabilityErrors")).installabilityErrors).toEqual([]);
+
+  // There is no icon to look at here, so this records what the browser is asked to show.
+  const record = "void (navigator.setAppBadge = async (count) => { self.badge = count; })";
+  const places: Pick<Worker, "evaluate">[] = [phone, ...phone.context().serviceWorkers()];
+  const badges = () => Promise.all(places.map((place) => place.evaluate("self.badge")));
+  for (const place of places) await place.evaluate(record);
+  const tab = await reins.newTab();
+  await reins.run("tab", "send", tab, "run touch a.txt");
+  await receive(phone, service, "Allow? touch a.txt", ["Deny", "Stop"]);
+  await expect.poll(badges).toEqual([1, 1]);
+  await press(phone, tab, "deny");
+  await receive(phone, service, "Finished");
+  await expect.poll(badges).toEqual([0, 0]);
 });
 
 test("with no service worker, the checklist says why there is no push and offers the certificate", async ({

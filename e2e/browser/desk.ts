@@ -70,6 +70,14 @@ export class Desk {
     await eventually(() => this.run(panel, "click", ...path));
   }
 
+  async notificationsUp(): Promise<number[]> {
+    return JSON.parse(await this.run(panel, "notifications")) ?? [];
+  }
+
+  async clickNotification(id: number): Promise<void> {
+    await this.run(panel, "press", String(id));
+  }
+
   /** The address that Reins last handed to the desktop's browser. */
   async opened(): Promise<string> {
     const file = join(this.reins.world.root, "opened");

@@ -64,7 +64,8 @@ export class PushService {
       topic: expect.stringMatching(/^[\w-]{32}$/),
     });
     expect(Number(headers.ttl)).toBeGreaterThan(0);
-    expect(body.length).toBeLessThanOrEqual(4096);
+    // Less than RFC 8030 promises, which is all that Firefox on Android takes.
+    expect(body.length).toBeLessThanOrEqual(2800);
     this.checkSender(headers.authorization ?? "", serverKey);
     return this.decrypt(body);
   }

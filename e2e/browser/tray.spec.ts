@@ -13,11 +13,19 @@ test("the tray lists tabs as text, opens one, notifies, and asks before quitting
   await desk.shows(label);
   await expect.poll(() => desk.notifications).toEqual([["fix_it <b>", "Allow? echo '&lt;i&gt;&amp;' &gt; x"]]);
 
-  await desk.click(label);
-  const page = await browser.newPage(desktopScreen);
-  await signIn(page, await desk.opened());
-  await expect(page).toHaveURL(new RegExp(`#/tabs/${tab}$`));
-  await page.close();
+  for (const open of [() => desk.click(label), () => desk.clickNotification(1)]) {
+    await open();
+    const page = await browser.newPage(desktopScreen);
+    await signIn(page, await desk.opened());
+    await expect(page).toHaveURL(new RegExp(`#/tabs/${tab}$`));
+    await page.close();
+  }
+
+  const other = await reins.newTab();
+  await reins.run("tab", "send", other, "run touch y");
+  await expect.poll(() => desk.notificationsUp()).toEqual([1, 2]);
+  await reins.run("tab", "close", other);
+  await expect.poll(() => desk.notificationsUp()).toEqual([1]);
 
   expect(await reins.run()).toContain("already running");
   expect(await desk.opened()).toMatch(/^file:/);

@@ -23,33 +23,31 @@ const (
 	muteTime = time.Minute
 	// sendTime bounds one try.
 	sendTime = 20 * time.Second
-	// maxTries, retryAfter apart and then twice that each time, ride out a change of network.
-	maxTries   = 5
-	retryAfter = 5 * time.Second
+	// firstRetry doubles with each failure, up to lastRetry.
+	firstRetry, lastRetry = 5 * time.Second, 5 * time.Minute
+	// alertLife is how long an alert is worth delivering, by Reins or by a push service that waits for the phone.
+	alertLife = 6 * time.Hour
 
 	desktopKey = "desktopAlerts"
 )
-
-// errFinal marks a refusal that trying again cannot mend.
-var errFinal = errors.New("it was refused")
 
 // Tabs is the state that alerts are about.
 type Tabs interface {
 	Changed() <-chan struct{}
 	Since(rev int64) ([]api.Tab, int64)
-	Get(id string) (api.Tab, error)
 }
 
 // Service sends alerts.
 type Service struct {
-	// Desktop shows a notification on the workstation. It is nil where there is no display.
-	Desktop func(ctx context.Context, title, body string) error
+	// Desktop shows a notification on the workstation, which ctx withdraws by ending. It is nil where there is no display.
+	Desktop func(ctx context.Context, alert api.Alert) error
 
 	db       *store.DB
 	settings *settings.Settings
 	auth     *auth.Service
 	tabs     Tabs
 	client   *http.Client
+	signed   signatures
 
 	keysMu sync.Mutex // so that only one pair of keys is ever made
 
@@ -70,7 +68,7 @@ type channel struct {
 func New(db *store.DB, saved *settings.Settings, guard *auth.Service, tabs Tabs) *Service {
 	saved.Define(settings.Definition{Key: ntfyKey, Help: "An ntfy topic's address, for alerts that carry no content", Check: checkNtfy})
 	saved.Define(settings.Definition{Key: desktopKey, Help: "Show alerts on the workstation's desktop", Default: "true", Choices: []string{"true", "false"}})
-	client := &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	client := &http.Client{Timeout: sendTime, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	return &Service{db: db, settings: saved, auth: guard, tabs: tabs, client: client, touched: map[watcher]time.Time{}}
 }
 
@@ -114,20 +112,20 @@ func (s *Service) sendDesktop(ctx context.Context, alert api.Alert) error {
 	if s.Desktop == nil {
 		return errors.New("the workstation has no display")
 	}
-	if err := s.Desktop(ctx, alert.Title, alert.Body); err != nil {
+	if err := s.Desktop(ctx, alert); err != nil {
 		return errors.Join(errFinal, err)
 	}
 	return nil
 }
 
-// deliver holds an alert back while its channel is muted, and does not drop it: the
-// user may have sent a message and put the phone away. One that is late goes out
-// only if it is still true.
-func (s *Service) deliver(ctx context.Context, to channel, alert api.Alert, stillTrue func() bool) {
-	for tries := 0; tries < maxTries; {
+// deliver holds an alert back while its channel is muted, and does not drop it: the user may have
+// sent a message and put the phone away. It goes on until ctx ends, which is when the alert is outdated.
+func (s *Service) deliver(ctx context.Context, to channel, alert api.Alert) {
+	for retry, end := firstRetry, time.Now().Add(alertLife); time.Now().Before(end); {
 		wait := s.mutedFor(to.device, alert.Tab)
 		if wait <= 0 {
-			err := try(ctx, to.send, alert)
+			alert.Badge = s.countWaiting()
+			err := to.send(ctx, alert)
 			if err == nil || ctx.Err() != nil {
 				return
 			}
@@ -135,24 +133,14 @@ func (s *Service) deliver(ctx context.Context, to channel, alert api.Alert, stil
 			if errors.Is(err, errFinal) {
 				return
 			}
-			wait = retryAfter << tries
-			tries++
+			wait, retry = max(retry, askedToWait(err)), min(2*retry, lastRetry)
 		}
 		select {
 		case <-ctx.Done():
 			return
 		case <-time.After(wait):
 		}
-		if !stillTrue() {
-			return
-		}
 	}
-}
-
-func try(ctx context.Context, send func(context.Context, api.Alert) error, alert api.Alert) error {
-	ctx, cancel := context.WithTimeout(ctx, sendTime)
-	defer cancel()
-	return send(ctx, alert)
 }
 
 // Test sends an alert at once and returns it, or says why it cannot.
@@ -164,7 +152,7 @@ func (s *Service) Test(ctx context.Context, test api.AlertTest) (api.Alert, erro
 		send = s.pushTo(device).send
 	}
 	alert := api.Alert{Kind: "test", Title: "Alerts work", Body: "Reins will tell you here when an agent needs you."}
-	if err := try(ctx, send, alert); err != nil {
+	if err := send(ctx, alert); err != nil {
 		return alert, fault.Unavailable("cannot send the test alert: %w", err)
 	}
 	return alert, nil

@@ -6,11 +6,13 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	webpush "github.com/SherClockHolmes/webpush-go"
 	"github.com/stretchr/testify/require"
 
 	"reins/internal/api"
@@ -32,14 +34,9 @@ type oneTab struct {
 func (o *oneTab) Changed() <-chan struct{} { return o.changed.Next() }
 
 func (o *oneTab) Since(rev int64) ([]api.Tab, int64) {
-	tab, _ := o.Get("")
-	return []api.Tab{tab}, rev + 1
-}
-
-func (o *oneTab) Get(string) (api.Tab, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return o.tab, nil
+	return []api.Tab{o.tab}, rev + 1
 }
 
 func (o *oneTab) set(tab api.Tab) {
@@ -70,10 +67,10 @@ func watch(t *testing.T) (*Service, *oneTab) {
 	require.NoError(t, err)
 	tabs := &oneTab{tab: api.Tab{ID: "t", Turn: "before the start", Unread: true}}
 	s := New(db, saved, guard, tabs)
-	s.Desktop = func(_ context.Context, _, body string) error {
+	s.Desktop = func(_ context.Context, alert api.Alert) error {
 		tabs.mu.Lock()
 		defer tabs.mu.Unlock()
-		tabs.shown = append(tabs.shown, body)
+		tabs.shown = append(tabs.shown, alert.Body)
 		return nil
 	}
 	go s.Watch(t.Context())
@@ -123,14 +120,61 @@ func TestMutingHoldsAnAlertOnlyWhereAndWhileTheUserWatches(t *testing.T) {
 	})
 }
 
-func TestOnlyPassingFailuresAreTriedAgain(t *testing.T) {
+// pushService answers each push as told, and notes what it was sent.
+type pushService struct {
+	answers []*http.Response
+	times   []time.Duration
+	tokens  map[string]bool
+	began   time.Time
+}
+
+func (p *pushService) RoundTrip(request *http.Request) (*http.Response, error) {
+	p.times, p.tokens[request.Header.Get("Authorization")] = append(p.times, time.Since(p.began)), true
+	if len(p.answers) == 0 {
+		return nil, errors.New("offline")
+	}
+	answer := p.answers[0]
+	p.answers, answer.Request, answer.Body = p.answers[1:], request, http.NoBody
+	return answer, nil
+}
+
+// push delivers the largest alert there can be.
+func push(t *testing.T, answers ...*http.Response) *pushService {
+	t.Helper()
+	s, _ := watch(t)
+	service := &pushService{answers: answers, tokens: map[string]bool{}, began: time.Now()}
+	s.client.Transport = service
+	_, public, err := webpush.GenerateVAPIDKeys()
+	require.NoError(t, err)
+	to := webpush.Subscription{Endpoint: "https://push.invalid/1", Keys: webpush.Keys{P256dh: public, Auth: strings.Repeat("A", 22)}}
+	id := strings.Repeat("i", 64)
+	s.deliver(t.Context(), channel{send: func(ctx context.Context, alert api.Alert) error { return s.sendPush(ctx, to, alert) }},
+		api.Alert{Kind: "approval", Title: strings.Repeat("<", maxTitle), Body: "Review the plan: " + strings.Repeat("<", maxBody), Tab: id, Item: id})
+	return service
+}
+
+func TestABusyServiceIsTriedAgainWhenItSays(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, _ := watch(t)
-		for failure, want := range map[error]int{errors.New("offline"): maxTries, errFinal: 1} {
-			tries := 0
-			s.deliver(t.Context(), channel{send: func(context.Context, api.Alert) error { tries++; return failure }}, api.Alert{}, func() bool { return true })
-			require.Equal(t, want, tries)
+		busy := func(status int, wait string) *http.Response {
+			return &http.Response{StatusCode: status, Header: http.Header{"Retry-After": {wait}}}
 		}
+		service := push(t, busy(429, "120"), busy(503, time.Now().Add(time.Hour).UTC().Format(http.TimeFormat)), busy(500, "soon"), busy(201, ""))
+		require.Equal(t, []time.Duration{0, 2 * time.Minute, time.Hour, time.Hour + 4*firstRetry}, service.times)
+		require.Len(t, service.tokens, 1)
+	})
+}
+
+func TestARefusalIsFinal(t *testing.T) {
+	for _, status := range []int{301, 400, 403, 404, 410, 413} {
+		synctest.Test(t, func(t *testing.T) { require.Len(t, push(t, &http.Response{StatusCode: status}).times, 1, status) })
+	}
+}
+
+func TestAnOutageIsRiddenOutForTheAlertsLife(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		service := push(t)
+		require.InDelta(t, alertLife, service.times[len(service.times)-1], float64(lastRetry))
+		require.Len(t, service.tokens, int(alertLife/signatureLife))
 	})
 }
 

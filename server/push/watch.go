@@ -8,27 +8,35 @@ import (
 	"reins/internal/plain"
 )
 
-// These fit a lock screen, and keep a payload far below Web Push's 4 kB.
+// These fit a lock screen, and keep a payload within pushBytes even if JSON spells each character in six.
 const maxTitle, maxBody = 60, 200
 
 // Watch raises an alert for each new request and each turn that ends, until ctx ends.
 func (s *Service) Watch(ctx context.Context) {
-	known := map[string]api.Tab{}
+	type raised struct {
+		about    string
+		withdraw context.CancelFunc
+	}
+	alerts := map[string]raised{}
 	var rev int64
 	for {
 		changed := s.tabs.Changed()
 		tabs, latest := s.tabs.Since(rev)
-		var news []api.Tab
 		for _, tab := range tabs {
-			if rev > 0 && wants(tab) != "" && wants(tab) != wants(known[tab.ID]) {
-				news = append(news, tab)
+			about := wants(tab)
+			if before, ok := alerts[tab.ID]; ok && before.about == about {
+				continue
+			} else if ok {
+				before.withdraw()
+				delete(alerts, tab.ID)
 			}
-			if known[tab.ID] = tab; tab.Closed {
-				delete(known, tab.ID)
+			if about == "" {
+				continue
 			}
-		}
-		for _, tab := range news {
-			s.raise(ctx, tab, countWaiting(known))
+			current, withdraw := context.WithCancel(ctx)
+			if alerts[tab.ID] = (raised{about, withdraw}); rev > 0 {
+				s.raise(current, tab)
+			}
 		}
 		rev = latest
 		select {
@@ -53,7 +61,8 @@ func wants(tab api.Tab) string {
 	return ""
 }
 
-func countWaiting(tabs map[string]api.Tab) (count int) {
+func (s *Service) countWaiting() (count int) {
+	tabs, _ := s.tabs.Since(0)
 	for _, tab := range tabs {
 		if tab.State == api.Waiting {
 			count++
@@ -62,8 +71,8 @@ func countWaiting(tabs map[string]api.Tab) (count int) {
 	return count
 }
 
-func (s *Service) raise(ctx context.Context, tab api.Tab, badge int) {
-	alert := api.Alert{Kind: "finished", Title: cmp.Or(plain.Line(tab.Title, maxTitle), "Reins"), Body: "Finished", Tab: tab.ID, Badge: badge}
+func (s *Service) raise(ctx context.Context, tab api.Tab) {
+	alert := api.Alert{Kind: "finished", Title: cmp.Or(plain.Line(tab.Title, maxTitle), "Reins"), Body: "Finished", Tab: tab.ID}
 	if item := tab.Asking; item != nil {
 		alert.Kind, alert.Item = string(item.Kind), item.ID
 		lead := map[string]string{"approval": "Allow? ", "plan": "Review the plan: "}[alert.Kind]
@@ -71,11 +80,7 @@ func (s *Service) raise(ctx context.Context, tab api.Tab, badge int) {
 	} else if tab.Failed {
 		alert.Kind, alert.Body = "failed", "The turn failed"
 	}
-	stillTrue := func() bool {
-		now, err := s.tabs.Get(tab.ID)
-		return err == nil && wants(now) == wants(tab)
-	}
 	for _, to := range s.channels(ctx) {
-		go s.deliver(ctx, to, alert, stillTrue)
+		go s.deliver(ctx, to, alert)
 	}
 }

@@ -26,9 +26,10 @@ const (
 	// subject must be a public https address, or Apple refuses the push. Reins has
 	// no operator to name, and the user's own address is not the push service's business.
 	subject = "https://www.rfc-editor.org/rfc/rfc8292"
-	// keepSeconds is how long a push service holds an alert for a phone that is offline.
-	keepSeconds = 6 * 60 * 60
-	keysFact    = "pushKeys"
+	// pushBytes is what every push is padded to. RFC 8030 promises room for the library's 4,096,
+	// but Firefox on Android is answered 413 above about 2,800.
+	pushBytes = 2048
+	keysFact  = "pushKeys"
 )
 
 type keyPair struct{ Private, Public string }
@@ -119,34 +120,16 @@ func (s *Service) sendPush(ctx context.Context, subscription webpush.Subscriptio
 	// A newer alert for a tab replaces one that still waits at the push service.
 	topic := sha256.Sum256([]byte(alert.Tab))
 	response, err := webpush.SendNotificationWithContext(ctx, payload, &subscription, &webpush.Options{
-		HTTPClient: s.client, Subscriber: subject, VAPIDPublicKey: keys.Public, VAPIDPrivateKey: keys.Private,
-		TTL: keepSeconds, Urgency: webpush.UrgencyHigh, Topic: base64.RawURLEncoding.EncodeToString(topic[:24]),
+		HTTPClient: reusingSignatures{s.client, &s.signed}, RecordSize: pushBytes, Subscriber: subject, VAPIDPublicKey: keys.Public, VAPIDPrivateKey: keys.Private,
+		TTL: int(alertLife.Seconds()), Urgency: webpush.UrgencyHigh, Topic: base64.RawURLEncoding.EncodeToString(topic[:24]),
 	})
 	if err != nil {
 		return withoutAddress(err)
 	}
 	defer func() { _ = response.Body.Close() }()
 	if response.StatusCode == http.StatusNotFound || response.StatusCode == http.StatusGone {
-		return errors.Join(fmt.Errorf("%w, as the subscription has ended; turn alerts on again", errFinal),
+		return errors.Join(fmt.Errorf("%w, as the subscription has ended; opening Reins on that device renews it", errFinal),
 			s.db.Exec(ctx, "DELETE FROM push_subscriptions WHERE endpoint = ?", subscription.Endpoint))
 	}
 	return refusal(response)
-}
-
-func refusal(response *http.Response) error {
-	switch status := response.StatusCode; {
-	case status < http.StatusMultipleChoices:
-		return nil
-	case status == http.StatusTooManyRequests || status >= http.StatusInternalServerError:
-		return fmt.Errorf("%s is busy (%s)", response.Request.URL.Host, response.Status)
-	}
-	return fmt.Errorf("%w by %s (%s)", errFinal, response.Request.URL.Host, response.Status)
-}
-
-// withoutAddress keeps a push address or an ntfy topic, which are secrets, out of the log.
-func withoutAddress(err error) error {
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		return failed.Err
-	}
-	return err
 }

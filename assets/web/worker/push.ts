@@ -1,11 +1,12 @@
 // Shows pushed alerts, and acts on their buttons with no page open.
 
 import { get } from "idb-keyval";
-import type { components } from "../src/core/schema";
+import type { Schema } from "../src/core/types";
+import { subscribe } from "../src/reach/subscribe";
 
 declare const self: ServiceWorkerGlobalScope;
 
-type Alert = components["schemas"]["Alert"];
+type Alert = Schema["Alert"];
 
 const { scope } = self.registration;
 
@@ -34,22 +35,38 @@ self.addEventListener("push", (event) => {
   if (alert.tab) event.waitUntil(navigator.setAppBadge?.(alert.badge).catch(() => {}));
 });
 
-async function act(alert: Alert, action: string) {
-  const [path, body] =
-    action === DENY.action ? [`answers/${encodeURIComponent(alert.item ?? "")}`, { choice: "deny" }] : ["stop"];
-  const response = await fetch(`${scope}api/tabs/${alert.tab}/${path}`, {
-    method: "POST",
+async function request(method: string, path: string, body?: object): Promise<Response> {
+  const response = await fetch(`${scope}api/${path}`, {
+    method,
     headers: { Authorization: `Bearer ${await get(`token ${scope}`)}`, "Content-Type": "application/json" },
     body: JSON.stringify(body),
-  }).catch(() => undefined);
-  if (response?.ok) return;
-  const answered = response?.status === 409;
-  await show({
-    ...alert,
-    kind: "failed",
-    item: undefined,
-    body: answered ? "That had been answered already." : "That did not reach Reins. Tap to open the tab.",
   });
+  if (!response.ok) throw new Error(`Reins answered ${response.status}.`);
+  return response;
+}
+
+async function renew() {
+  const { publicKey }: Schema["AlertSetup"] = await (await request("GET", "alerts")).json();
+  await request("PUT", "alerts/subscription", await subscribe(self.registration.pushManager, publicKey));
+}
+
+self.addEventListener("pushsubscriptionchange", (event) => event.waitUntil(renew()));
+
+/** Reports false if the request is no longer open. An old notification's Stop must not end a later turn. */
+async function answer({ tab, item = "" }: Alert, action: string): Promise<boolean> {
+  const all: Schema["Tab"][] = await (await request("GET", "tabs")).json();
+  if (all.find(({ id }) => id === tab)?.asking?.id !== item) return false;
+  if (action === STOP.action) await request("POST", `tabs/${tab}/stop`);
+  else await request("POST", `tabs/${tab}/answers/${encodeURIComponent(item)}`, { choice: "deny" });
+  return true;
+}
+
+async function act(alert: Alert, action: string) {
+  const body = await answer(alert, action).then(
+    (done) => !done && "That had been answered already.",
+    () => "That did not reach Reins. Tap to open the tab.",
+  );
+  if (body) await show({ ...alert, kind: "failed", item: undefined, body });
 }
 
 async function open({ tab }: Alert) {

@@ -1,6 +1,8 @@
 // Command panel stands in for a Linux desktop's panel on a private D-Bus.
 //
 //	panel serve           hosts one tray icon and prints each notification as JSON
+//	panel notifications   prints the ids of those that are up
+//	panel press ID        clicks one of them
 //	panel show            prints the icon and its menu as JSON
 //	panel click LABEL...  clicks an entry, found by its path of labels
 package main
@@ -19,16 +21,22 @@ import (
 )
 
 const (
-	watcherName, watcherPath = "org.kde.StatusNotifierWatcher", "/StatusNotifierWatcher"
-	notifierName             = "org.freedesktop.Notifications"
+	watcherName, watcherPath   = "org.kde.StatusNotifierWatcher", "/StatusNotifierWatcher"
+	notifierName, notifierPath = "org.freedesktop.Notifications", "/org/freedesktop/Notifications"
 )
 
 func main() {
 	bus, err := dbus.Connect(os.Getenv("DBUS_SESSION_BUS_ADDRESS"))
 	if err == nil {
-		if os.Args[1] == "serve" {
+		switch os.Args[1] {
+		case "serve":
 			err = serve(bus)
-		} else {
+		case "notifications":
+			var ids []uint32
+			err = errors.Join(bus.Object(notifierName, notifierPath).Call(notifierName+".Up", 0).Store(&ids), emit(ids))
+		case "press":
+			err = bus.Object(notifierName, notifierPath).Call(notifierName+".Press", 0, os.Args[2]).Err
+		default:
 			err = use(bus, os.Args[1] == "click", os.Args[2:])
 		}
 	}
@@ -47,12 +55,7 @@ func serve(bus *dbus.Conn) error {
 			"RegisterStatusNotifierItem": func(sender dbus.Sender, _ string) *dbus.Error { item.Store(string(sender)); return nil },
 			"Item":                       func() (string, *dbus.Error) { return fmt.Sprint(item.Load()), nil },
 		}, watcherPath, watcherName),
-		bus.ExportMethodTable(map[string]any{
-			"Notify": func(_ string, _ uint32, _, title, body string, _ []string, _ map[string]dbus.Variant, _ int32) (uint32, *dbus.Error) {
-				_ = emit([]string{title, body})
-				return 1, nil
-			},
-		}, "/org/freedesktop/Notifications", notifierName),
+		bus.Export(&notifier{bus: bus, actions: map[uint32][]string{}}, notifierPath, notifierName),
 	)
 	for _, name := range []string{watcherName, notifierName} {
 		_, nameErr := bus.RequestName(name, dbus.NameFlagDoNotQueue)

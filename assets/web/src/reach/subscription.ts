@@ -1,5 +1,6 @@
 import { api, call, type Schema } from "../kit";
-import { registerWorker } from "../shell/install";
+import { registerWorker, wantsPush } from "../shell/install";
+import { subscribe } from "./subscribe";
 
 export interface PushState extends Readonly<Schema["AlertSetup"]> {
   /** Absent until the certificate is trusted: browsers run no service worker behind a warning. */
@@ -22,16 +23,21 @@ export function obstacle({ worker }: PushState): string | undefined {
 
 export async function turnOn({ publicKey }: PushState) {
   // First of all, because iOS asks only straight after a tap.
-  if ((await Notification.requestPermission()) !== "granted") throw new Error("Notifications were not allowed.");
+  if (Notification.permission !== "granted" && (await Notification.requestPermission()) !== "granted")
+    throw new Error("Notifications were not allowed.");
   const { pushManager } = await navigator.serviceWorker.ready;
-  // An earlier one may be tied to another key.
-  await (await pushManager.getSubscription())?.unsubscribe();
-  const subscription = await pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: publicKey });
-  const { endpoint = "", keys: { p256dh = "", auth = "" } = {} } = subscription.toJSON();
-  await api.PUT("/api/alerts/subscription", { body: { endpoint, p256dh, auth } });
+  await api.PUT("/api/alerts/subscription", { body: await subscribe(pushManager, publicKey) });
+  wantsPush.value = true;
 }
 
 export async function turnOff({ worker }: PushState) {
   await api.DELETE("/api/alerts/subscription");
+  wantsPush.value = false;
   await (await worker?.pushManager.getSubscription())?.unsubscribe();
+}
+
+/** A push service may end a subscription at any time, and few browsers tell the worker. */
+export async function renew() {
+  const push = await readPush();
+  if (!push.on && !obstacle(push) && Notification.permission === "granted") await turnOn(push);
 }

@@ -1,5 +1,8 @@
 import { set } from "idb-keyval";
-import { base, token } from "../kit";
+import { base, stored, token } from "../kit";
+
+/** Whether the user has turned alerts on in this browser. */
+export const wantsPush = stored("push", false);
 
 /** Resolves to nothing where there can be no service worker, such as in Chrome under a certificate warning. */
 export async function registerWorker() {
@@ -8,6 +11,9 @@ export async function registerWorker() {
 
 /** Sets up the service worker, where the browser allows one. All else works without it. */
 export async function installWorker() {
+  if (!(await registerWorker())) return;
   // The worker cannot read localStorage, and needs the token to act on a notification.
-  if (await registerWorker()) token.subscribe((value) => set(`token ${base.href}`, value));
+  token.subscribe((value) => set(`token ${base.href}`, value));
+  // If this fails, the next start tries again.
+  if (wantsPush.peek()) await import("../reach/subscription").then(({ renew }) => renew()).catch(() => {});
 }
