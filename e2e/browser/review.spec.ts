@@ -37,7 +37,9 @@ test("line comments survive a reload and reach the agent as one message", async 
   await expect(phone.locator(".changed-file")).toHaveCount(2);
   await expect(changed(phone, "src/cart.ts").locator(".added mark")).toHaveText(" * item.count");
   for (const [path, text] of Object.entries({ "src/cart.ts": "Count may be missing", "src/[id].tsx": "Why 1?" })) {
-    await changed(phone, path).locator(".diff-line.added").tap();
+    // In the first file the thumb lands a line too high.
+    await changed(phone, path).locator(".diff-line.removed, .diff-line.added").first().tap();
+    await phone.getByRole("dialog").locator(".diff-line.added").tap();
     await phone.getByRole("dialog").getByRole("textbox").fill(text);
     await inSheet(phone, "Save comment").tap();
   }
@@ -47,7 +49,7 @@ test("line comments survive a reload and reach the agent as one message", async 
   await inSheet(phone, "Send as one message").tap();
   await expect(items(phone, "user")).toHaveCount(2);
   await expect(items(phone, "user").last()).toContainText(
-    /src\/cart.ts:2.*Count may be missing.*\[id\].tsx:1.*Why 1\?/s,
+    /src\/cart.ts:2\n.*item.count.*Count may be missing.*\[id\].tsx:1.*Why 1\?/s,
   );
 });
 

@@ -9,7 +9,7 @@ export { lazy } from "./core/lazy";
 export { type Outgoing, outbox, release, sendMessage, takeBack } from "./core/outbox";
 export { Loaded, type Resource, useDebounced, useResource } from "./core/resource";
 export { link, navigate } from "./core/route";
-export { base, stored } from "./core/storage";
+export { base, stored, storedPerTab } from "./core/storage";
 export { live, unknownTab } from "./core/stream";
 export { conversationOf, openTabs, putTabs, tabs } from "./core/tabs";
 export type { Item, Schema, Tab } from "./core/types";

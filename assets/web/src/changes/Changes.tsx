@@ -21,9 +21,11 @@ import {
   useResource,
 } from "../kit";
 import { Branch } from "./Branch";
-import { commentsOf, LineComment, reviewComments, writeComment } from "./comments";
+import { CommentedHunk } from "./CommentedHunk";
+import { commentsOf } from "./comments";
 import { type Choice, FileList, LeftFiles, useChoice } from "./FileList";
 import { announce, changing, edits, Undoable } from "./restore";
+import { reviewComments } from "./SendComments";
 
 type Review = Schema["Review"];
 type Scope = Schema["DiscardRequest"]["scope"];
@@ -89,8 +91,7 @@ function Files({ tab, scope, review, choice }: { tab: string; scope: Scope; revi
         tab={tab}
         comparison={review}
         choice={choice}
-        onLine={(path, line) => writeComment(tab, path, line)}
-        below={(path, line) => <LineComment tab={tab} path={path} line={line} />}
+        draw={(path, part, lines) => <CommentedHunk tab={tab} path={path} lines={lines} part={part} />}
       />
       <p class="muted small">Choose a line to comment on it.</p>
     </div>

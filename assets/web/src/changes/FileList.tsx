@@ -33,15 +33,7 @@ export function useChoice(files: Change[]): Choice {
   return { paths: files.map(({ path }) => path).filter(has), has, set };
 }
 
-export function Tick({
-  label,
-  checked,
-  onChange,
-}: {
-  label: string;
-  checked: boolean;
-  onChange: (on: boolean) => void;
-}) {
+function Tick({ label, checked, onChange }: { label: string; checked: boolean; onChange: (on: boolean) => void }) {
   return (
     <label class="file-tick">
       <input
@@ -60,22 +52,17 @@ interface ListProps {
   choice: Choice;
   /** Leaves every diff closed at first. */
   folded?: boolean;
-  onLine?: (path: string, line: Line) => void;
-  below?: (path: string, line: Line) => ComponentChildren;
+  draw?: (path: string, lines: Line[], hunk: Line[]) => ComponentChildren;
 }
 
-function Lines({ tab, comparison: { from, to }, path, onLine, below }: ListProps & { path: string }) {
+function Lines({ tab, comparison: { from, to }, path, draw }: ListProps & { path: string }) {
   const params = { path: { id: tab }, query: { from, to, path } };
   const diff = useResource(() => call(api.GET("/api/tabs/{id}/changes/diff", { params })), [tab, from, to, path]);
   return (
     <Loaded of={diff}>
       {(diff) =>
         diff.hunks || diff.binary || diff.truncated ? (
-          <DiffLines
-            diff={diff}
-            onLine={onLine && ((line) => onLine(path, line))}
-            below={(line) => below?.(path, line)}
-          />
+          <DiffLines diff={diff} draw={draw && ((lines, hunk) => draw(path, lines, hunk))} />
         ) : (
           <p class="diff-note">{diff.created || diff.deleted ? "An empty file." : "Only its mode changed."}</p>
         )

@@ -1,5 +1,4 @@
-import type { Signal } from "@preact/signals";
-import { stored } from "./storage";
+import { storedPerTab } from "./storage";
 import type { Schema } from "./types";
 
 export interface Draft {
@@ -7,14 +6,8 @@ export interface Draft {
   attachments: Schema["Attachment"][];
 }
 
-const drafts = new Map<string, Signal<Draft | undefined>>();
-
 /** What is in a tab's message box; undefined once it is sent. */
-export function draftOf(tab: string): Signal<Draft | undefined> {
-  const draft = drafts.get(tab) ?? stored<Draft | undefined>(`draft:${tab}`, undefined);
-  drafts.set(tab, draft);
-  return draft;
-}
+export const draftOf = storedPerTab<Draft>("draft");
 
 /** Adds to a tab's message box, keeping what is there. Returns a way to take that back, unless it has been edited. */
 export function addToDraft(tab: string, { text = "", attachments = [] }: Partial<Draft>): () => void {

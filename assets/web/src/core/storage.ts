@@ -38,3 +38,13 @@ export function stored<T>(key: string, initial: T): Signal<T> {
   });
   return state;
 }
+
+/** Like `stored`, with one signal for each tab. */
+export function storedPerTab<T>(name: string): (tab: string) => Signal<T | undefined> {
+  const known = new Map<string, Signal<T | undefined>>();
+  return (tab) => {
+    const state = known.get(tab) ?? stored<T | undefined>(`${name}:${tab}`, undefined);
+    known.set(tab, state);
+    return state;
+  };
+}

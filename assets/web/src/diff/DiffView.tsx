@@ -6,27 +6,21 @@ import { Exact } from "./Exact";
 type Diff = Schema["Diff"];
 type Line = Schema["DiffLine"];
 
-interface DiffProps {
-  diff: Diff;
-  /** Makes each line a button. */
-  onLine?: (line: Line) => void;
-  /** Draws something under a line, such as a comment. */
-  below?: (line: Line) => ComponentChildren;
-}
-
 /** The rest of a wrapped line hangs under its start, unless that leaves a phone too little room. */
 const MAX_INDENT = 12;
 
 /** A transcript's previews are shorter than this, so none grows above what the user is reading. */
 const FIRST_LINES = 250;
+/** As many as a phone draws without a pause. */
+const PIECE_LINES = 50;
 
 const signs = { same: " ", added: "+", removed: "−" };
 
-function DiffLine({ line, onLine }: { line: Line; onLine: DiffProps["onLine"] }) {
-  const Tag = onLine ? "button" : "div";
+/** One line. It is a span, so that it may stand in a button. */
+export function DiffLine({ line }: { line: Line }) {
   const indent = Math.min(line.text.search(/[^ ]|$/), MAX_INDENT);
   return (
-    <Tag class={`diff-line ${line.kind}`} onClick={onLine && (() => onLine(line))}>
+    <span class={`diff-line ${line.kind}`}>
       <span class="diff-number">{line.new ?? line.old}</span>
       <span class="diff-sign">{signs[line.kind]}</span>
       <span class="diff-text" style={{ "--indent": indent }}>
@@ -40,7 +34,7 @@ function DiffLine({ line, onLine }: { line: Line; onLine: DiffProps["onLine"] })
         })}
         {line.noNewline && <span class="diff-eof"> no newline at end</span>}
       </span>
-    </Tag>
+    </span>
   );
 }
 
@@ -53,22 +47,40 @@ export function DiffCounts({ added, removed }: Pick<Diff, "added" | "removed">) 
   );
 }
 
+/** Leaves room for the longest line number. */
+export function gutterFor(lines: Line[] = []) {
+  const last = lines.at(-1);
+  return { "--digits": String(Math.max(last?.new ?? 0, last?.old ?? 0)).length };
+}
+
+export function eachLine(lines: Line[]) {
+  return lines.map((line, index) => <DiffLine key={index} line={line} />);
+}
+
+/** Draws some lines of a hunk. */
+type DrawLines = (lines: Line[], hunk: Line[]) => ComponentChildren;
+
 /** A diff's numbered lines, with no frame. Long lines wrap, so a phone needs no sideways scrolling. */
-export function DiffLines({ diff, onLine, below }: DiffProps) {
-  const last = diff.hunks?.at(-1)?.lines.at(-1);
-  const digits = String(Math.max(last?.new ?? 0, last?.old ?? 0)).length;
+export function DiffLines({ diff, draw = eachLine }: { diff: Diff; draw?: DrawLines }) {
+  const pieces = (diff.hunks ?? []).flatMap(({ lines: hunk }) =>
+    Array.from({ length: Math.ceil(hunk.length / PIECE_LINES) }, (_, at) => ({
+      hunk,
+      lines: hunk.slice(at * PIECE_LINES, (at + 1) * PIECE_LINES),
+    })),
+  );
+  let count = 0;
+  const first = pieces.filter(({ lines }) => {
+    count += lines.length;
+    return count <= FIRST_LINES;
+  }).length;
   return (
-    <div class="diff-lines" style={{ "--digits": digits }}>
-      <Gradually first={FIRST_LINES}>
-        {(diff.hunks ?? []).flatMap((hunk, at) => [
-          <div class="diff-hunk" key={at} />,
-          ...hunk.lines.map((line, index) => (
-            <Fragment key={`${at} ${index}`}>
-              <DiffLine line={line} onLine={onLine} />
-              {below?.(line)}
-            </Fragment>
-          )),
-        ])}
+    <div class="diff-lines" style={gutterFor(pieces.at(-1)?.lines)}>
+      <Gradually first={first} step={1}>
+        {pieces.map(({ lines, hunk }, index) => (
+          <div class={lines[0] === hunk[0] ? "diff-hunk" : undefined} key={index}>
+            {draw(lines, hunk)}
+          </div>
+        ))}
       </Gradually>
       {diff.binary && <p class="diff-note">A binary file.</p>}
       {diff.truncated && <p class="diff-note">Too large to show in full.</p>}
@@ -95,8 +107,7 @@ export function FileName({ path }: { path: string }) {
 }
 
 /** One file's diff under its name. A path inside `dir` is shown relative to it. */
-export function DiffView({ dir, ...props }: DiffProps & { dir?: string }) {
-  const { diff } = props;
+export function DiffView({ diff, dir }: { diff: Diff; dir?: string }) {
   return (
     <div class="diff">
       <div class="diff-head">
@@ -105,7 +116,7 @@ export function DiffView({ dir, ...props }: DiffProps & { dir?: string }) {
         {diff.deleted && <Badge tone="danger">Deleted</Badge>}
         <DiffCounts {...diff} />
       </div>
-      <DiffLines {...props} />
+      <DiffLines diff={diff} />
     </div>
   );
 }
