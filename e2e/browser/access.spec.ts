@@ -1,7 +1,7 @@
 import type { Page } from "@playwright/test";
 import axe from "axe-core";
 import { expect, items, test, visit } from "./fixtures.ts";
-import { button, openTab } from "./tab.ts";
+import { button, choose, inSheet, openTab, untilIdle } from "./tab.ts";
 
 declare global {
   interface Window {
@@ -24,15 +24,13 @@ async function violations(page: Page): Promise<string[]> {
   return found;
 }
 
-/** The controls under 44 px. Links within a sentence, and a diff's lines, are as tall as their text. */
+/** The controls under 44 px. Links within a sentence are as tall as their text. */
 function smallTargets(page: Page): Promise<string[]> {
   return page.locator("a, button, input, select, textarea, summary").evaluateAll((controls) =>
     controls
       .filter(
         (control) =>
-          control.checkVisibility({ opacityProperty: true }) &&
-          !control.matches(".diff-line") &&
-          getComputedStyle(control).display !== "inline",
+          control.checkVisibility({ opacityProperty: true }) && getComputedStyle(control).display !== "inline",
       )
       .filter((control) => {
         const { width, height } = (control.closest("label") ?? control).getBoundingClientRect();
@@ -66,7 +64,7 @@ test("on a phone, every screen passes axe and has 44 px targets", async ({ reins
   await phone.locator("#message").fill("/");
   await check(phone);
   await phone.locator("#message").fill("");
-  for (const menu of ["#modelpick", "#levelpick", "#meter"]) {
+  for (const menu of ["#modelpick", "#levelpick", "#agentpick", "#attach", "#tabmenu", "#meter"]) {
     await phone.locator(menu).click();
     await check(phone);
     await phone.keyboard.press("Escape");
@@ -84,6 +82,7 @@ test("on a phone, every screen passes axe and has 44 px targets", async ({ reins
   await expect(button(phone, "Skip")).toBeEnabled();
   await check(phone);
   await phone.locator("#cog").click();
+  await check(phone);
   for (const entry of await phone.getByRole("dialog").locator(".row").all()) {
     await entry.click();
     await expect(phone.locator("#inbox")).toBeHidden();
@@ -93,29 +92,106 @@ test("on a phone, every screen passes axe and has 44 px targets", async ({ reins
   }
 });
 
-test("on the desktop, the keyboard alone starts a tab, sets its level, sends and approves", async ({
+test("on a phone, what opens over a screen passes too", async ({ reins, phone }) => {
+  reins.write("a.txt", "one\nold words\nthree\n");
+  const tab = await reins.newTab("junie", "--level", "full");
+  await reins.run(
+    "tab",
+    "send",
+    tab,
+    "--wait",
+    "think Hm.\nedit a.txt old => new\nwrite b.txt one line\nrun seq 20; false",
+  );
+  await reins.run("tab", "send", tab, "error -32000 No login");
+  async function opened(open: () => Promise<unknown>) {
+    await open();
+    await expect(phone.getByRole("dialog")).toBeVisible();
+    await check(phone);
+    await inSheet(phone, "Close").tap();
+  }
+  await visit(phone, `#/tabs/${tab}`);
+  await expect(items(phone, "error")).toBeVisible();
+  await items(phone, "thought").getByRole("button").tap();
+  await check(phone);
+  await opened(() => button(phone, "Show all").tap());
+  await opened(() => choose(phone, "#tabmenu", "Rename"));
+  await opened(async () => {
+    await button(phone, "Rewind to before this message").first().tap();
+    await inSheet(phone, /^a.txt/).tap();
+    await expect(phone.getByRole("dialog").locator(".diff-line.added")).toBeVisible();
+  });
+
+  await visit(phone, `#/tabs/${tab}/changes/all`);
+  const passage = phone.locator(".changed-file .diff-passage").first();
+  await opened(() => passage.tap());
+  await passage.tap();
+  await phone.getByRole("textbox", { name: "Comment" }).fill("Why?");
+  await inSheet(phone, "Save comment").tap();
+  await check(phone);
+  await opened(() => button(phone, "Send 1 comment").tap());
+  await button(phone, "Discard").tap();
+  await expect(phone.locator(".toast")).toBeVisible();
+  await check(phone);
+
+  await visit(phone, `#/tabs/${tab}/project/mcp`);
+  await opened(() => button(phone, "Add").tap());
+  await visit(phone, "#/new");
+  await phone.getByRole("switch", { name: "Its own worktree" }).tap();
+  await check(phone);
+  await opened(() => button(phone, "Choose another folder…").tap());
+
+  const planning = await openTab(phone, reins, "--plan");
+  await reins.run("tab", "send", planning, "plan Tidy up | One | Two");
+  await expect(button(phone, "Build")).toBeEnabled();
+  await check(phone);
+});
+
+/** Moves the focus to a control by one key alone, and presses it. */
+async function reach(page: Page, selector: string, key = "Tab") {
+  const target = page.locator(selector).first();
+  await expect(target).toBeEnabled();
+  for (let presses = 0; presses < 60 && !(await target.evaluate((it) => it.matches(":focus"))); presses++)
+    await page.keyboard.press(key);
+  await expect(target).toBeFocused();
+  await page.keyboard.press("Enter");
+}
+
+test("on the desktop, the keyboard alone starts a tab, approves, comments, leaves the terminal and rewinds", async ({
   reins,
   desktop,
 }) => {
   await reins.newTab();
-  async function tabTo(selector: string, key = "Tab") {
-    const target = desktop.locator(selector).first();
-    await expect(target).toBeEnabled();
-    for (let presses = 0; presses < 40 && !(await target.evaluate((it) => it.matches(":focus"))); presses++)
-      await desktop.keyboard.press(key);
-    await expect(target).toBeFocused();
-    await desktop.keyboard.press("Enter");
-  }
+  const tabTo = (selector: string, key?: string) => reach(desktop, selector, key);
   await tabTo('a[href="#/new"]');
   await tabTo("#start");
   await expect(desktop.locator("#message")).toBeFocused();
-  await desktop.keyboard.type("run touch made.txt\n");
+  await desktop.keyboard.type("run seq 3 > made.txt\n");
   await tabTo('.request button:text-is("Allow")', "Shift+Tab");
   await expect(items(desktop, "approval")).toHaveAttribute("data-status", "allowed");
+  await untilIdle(desktop);
 
   await tabTo("#levelpick");
   await tabTo('dialog button:has-text("Auto")', "ArrowDown");
   await expect(desktop.locator("#levelpick")).toContainText("Auto");
   await expect(desktop.locator("#levelpick")).toBeFocused();
   expect(await violations(desktop)).toEqual([]);
+
+  await tabTo('.views a:has-text("Changes")', "Shift+Tab");
+  await tabTo(".diff-passage");
+  await expect(desktop.getByRole("textbox", { name: "Comment" })).toBeFocused();
+  await desktop.keyboard.type("Why two?");
+  await tabTo('dialog [aria-pressed="false"]', "Shift+Tab");
+  await expect(desktop.getByRole("dialog", { name: "Comment on made.txt:2" })).toBeVisible();
+  expect(await violations(desktop)).toEqual([]);
+  await tabTo('dialog [type="submit"]');
+  await expect(desktop.locator(".line-comment")).toHaveText("Why two?");
+
+  await tabTo('.views a:has-text("Terminal")', "Shift+Tab");
+  await expect(desktop.locator(".xterm textarea")).toBeFocused();
+  await desktop.keyboard.press("Escape");
+  await tabTo('.views a:has-text("Chat")', "Shift+Tab");
+  await expect(desktop.locator("#message")).toBeFocused();
+  await tabTo(".rewind", "Shift+Tab");
+  await tabTo('dialog footer button:has-text("Rewind")');
+  await expect(items(desktop, "user")).toHaveCount(0);
 });

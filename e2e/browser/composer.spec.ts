@@ -1,7 +1,8 @@
-import { renameSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { expect, items, send, test } from "./fixtures.ts";
-import { button, openTab, sentMessages, untilIdle } from "./tab.ts";
+import { button, choose, openTab, sentMessages, untilIdle } from "./tab.ts";
 
 test("during a turn the button steers, Queue is beside it, and the queue can be edited", async ({ reins, phone }) => {
   const tab = await openTab(phone, reins);
@@ -83,7 +84,7 @@ test("images are judged by content and scaled; one that cannot be read leaves th
   await openTab(phone, reins);
   await phone.locator("#message").fill("info");
   const picker = phone.locator("input[type=file]");
-  const heic = Buffer.concat([Buffer.from("\0\0\0\x18ftypheic\0\0\0\0mif1heic")], 4096);
+  const heic = readFileSync(join(import.meta.dirname, "testdata/teal.heic"));
   await picker.setInputFiles({ name: "photo.png", mimeType: "image/png", buffer: heic });
   await expect(phone.getByText("cannot read the image in photo.png")).toBeVisible();
   await expect(phone.locator("#message")).toHaveValue("info");
@@ -108,6 +109,28 @@ test("images are judged by content and scaled; one that cannot be read leaves th
   await phone.locator("#send").click();
   await expect(items(phone, "reply")).toContainText(/"images":\[("image\/jpeg \d{1,5}",?){3}\]/);
   await expect(items(phone, "user").getByRole("img")).toHaveCount(3);
+});
+
+test("Take a photo asks for the camera, and what only the browser can read becomes a JPEG", async ({
+  reins,
+  phone,
+}) => {
+  await openTab(phone, reins);
+  // AVIF has HEIC's container and takes its path. Only Safari reads HEIC itself.
+  for (const [item, capture] of [
+    ["Take a photo", "environment"],
+    ["Images", null],
+  ] as const) {
+    const opened = phone.waitForEvent("filechooser");
+    await choose(phone, "#attach", item);
+    const chooser = await opened;
+    const asked = (name: string) => chooser.element().getAttribute(name);
+    expect([await asked("capture"), await asked("accept")]).toEqual([capture, "image/*"]);
+    if (capture) await chooser.setFiles(join(import.meta.dirname, "testdata/teal.avif"));
+  }
+  await expect(phone.getByAltText("teal.jpg")).toHaveJSProperty("naturalWidth", 32);
+  await send(phone, "info");
+  await expect(items(phone, "reply")).toContainText('"images":["image/jpeg');
 });
 
 test("dictation, with a stand-in for the browser's recogniser, adds to the draft", async ({ reins, phone }) => {

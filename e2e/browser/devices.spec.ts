@@ -67,3 +67,11 @@ test("the audit list says which device paired, approved and changed a level", as
   await expect(entry("changed a level")).toContainText(/full.*Command line/i);
   expect(await reins.run("devices", "audit")).toMatch(/Chrome on.*allowed a request +touch x/);
 });
+
+test("pairing for use away from home explains the choices where there is no Tailscale", async ({ desktop }) => {
+  await visit(desktop, "#/pair");
+  await expect(desktop.getByAltText("QR code for pairing")).toBeVisible();
+  await expect(desktop.getByText("Tailscale")).toBeHidden();
+  await desktop.getByRole("switch", { name: "Use it away from home" }).click();
+  await expect(desktop.locator(".notice.warn")).toContainText(/Tailscale.*publicUrl/s);
+});

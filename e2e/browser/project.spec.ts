@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { expect, type Reins, test, visit } from "./fixtures.ts";
+import { button } from "./tab.ts";
 
 const read = (reins: Reins, name: string) => readFileSync(reins.path(name), "utf8");
 const review = (page: Page) => page.getByRole("dialog", { name: "Review the change" });
-const button = (within: Pick<Page, "getByRole">, name: string) => within.getByRole("button", { name, exact: true });
 
 async function openTopic(page: Page, reins: Reins, topic: string) {
   await visit(page, `#/tabs/${await reins.newTab()}/project/${topic}`);

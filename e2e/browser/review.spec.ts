@@ -1,9 +1,10 @@
 import { execFileSync } from "node:child_process";
-import { copyFileSync, existsSync, readFileSync, symlinkSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { expect, items, type Reins, send, test, visit } from "./fixtures.ts";
 import { repo } from "./reins.ts";
+import { button, inSheet } from "./tab.ts";
 
 function git(reins: Reins, ...args: string[]): string {
   return execFileSync("git", args, { cwd: reins.world.project, env: reins.world.env, encoding: "utf8" }).trim();
@@ -16,8 +17,6 @@ function commit(reins: Reins, files: Record<string, string>) {
 }
 
 const read = (reins: Reins, name: string) => readFileSync(reins.path(name), "utf8");
-const button = (page: Page, name: string | RegExp) => page.getByRole("button", { name, exact: true });
-const inSheet = (page: Page, name: string) => page.getByRole("dialog").getByRole("button", { name, exact: true });
 const changed = (page: Page, path: string) => page.locator(`.changed-file[data-path="${path}"]`);
 
 const cart = "export function total(items: Item[]) {\n  return items.reduce((sum, item) => sum + item.price, 0);\n}\n";
@@ -80,6 +79,34 @@ test("chosen files are discarded, brought back, committed and pushed", async ({ 
   expect(git(reins, "status", "--porcelain")).toBe("?? notes.txt");
 });
 
+test("files and a branch named like commands are taken literally, up to a pull request", async ({ reins, phone }) => {
+  const { root, bin } = reins.world;
+  const [remote, branch] = [join(root, "remote.git"), "$(>x)"];
+  git(reins, "init", "--quiet", "--bare", remote);
+  git(reins, "remote", "add", "origin", remote);
+  git(reins, "switch", "--quiet", "--create", branch);
+  writeFileSync(join(bin, "gh"), `#!/bin/sh\necho "$@" > '${root}/gh.log'\necho https://example.com/pull/1\n`, {
+    mode: 0o755,
+  });
+  for (const name of ["$(touch x)", "--help"]) reins.write(name, "text\n");
+  await visit(phone, `#/tabs/${await reins.newTab()}/changes/all`);
+  await expect(changed(phone, "--help").locator(".diff-line")).toContainText("text");
+  await button(phone, "Commit").tap();
+  await phone.getByLabel("Message").fill("Odd names");
+  await inSheet(phone, "Commit").tap();
+  await expect(phone.getByText("Nothing is uncommitted")).toBeVisible();
+
+  await button(phone, "Open a pull request…").tap();
+  await phone.getByLabel("Title").fill("--help");
+  await inSheet(phone, "Push and open").tap();
+  await expect(phone.getByRole("link", { name: "View it" })).toHaveAttribute("href", "https://example.com/pull/1");
+  expect(read(reins, join(root, "gh.log"))).toBe("pr create --title=--help --body-file=-\n");
+  expect(git(reins, "-C", remote, "show", "--name-only", "--format=", `refs/heads/${branch}`)).toBe(
+    "$(touch x)\n--help",
+  );
+  expect(existsSync(reins.path("x"))).toBe(false);
+});
+
 test("a rewind shows what it will change, and leaves the user's work", async ({ reins, phone }) => {
   const tab = await tabWithChanges(reins, phone);
   reins.write("src/[id].tsx", "edited by hand\n");
@@ -110,7 +137,10 @@ test("files are browsed, shown as text or image, and attached", async ({ reins, 
   await phone.goBack();
   await phone.getByRole("link", { name: "link.txt" }).tap();
   await expect(phone.getByText("leads outside the tab's folder")).toBeVisible();
-  await phone.goBack();
+  await visit(phone, phone.url().replace(/link.txt$/, "..%2Foutside.txt"));
+  await expect(phone.getByRole("link", { name: "../outside.txt" })).toBeVisible();
+  await expect(phone.getByText("This did not load")).toBeVisible();
+  await phone.getByRole("navigation", { name: "Path" }).getByRole("link").first().tap();
   await phone.getByRole("link", { name: "Work (old)" }).tap();
   await phone.getByRole("link", { name: "é #1.html" }).tap();
   await expect(phone.locator("pre")).toHaveText(page);

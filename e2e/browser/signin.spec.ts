@@ -1,4 +1,4 @@
-import { expect, phoneScreen, signIn, test } from "./fixtures.ts";
+import { expect, openPhone, phoneScreen, Reins, signIn, test } from "./fixtures.ts";
 import { button } from "./tab.ts";
 
 test("a link leaves the address bar, and works only once", async ({ browser, reins }) => {
@@ -37,4 +37,21 @@ test("an app with empty storage pairs by the typed code, and keeps nothing once 
   await expect(app.getByLabel("Pairing code")).toBeVisible();
   expect(await storage()).not.toContain("a private title");
   await app.close();
+});
+
+test("a token from another install is refused, and the page asks to pair", async ({ browser, phone }) => {
+  const other = await Reins.create();
+  try {
+    await other.start();
+    const stranger = await openPhone(browser, other);
+    const key = "reins:/:token";
+    const token = await stranger.evaluate((key) => localStorage[key], key);
+    await stranger.close();
+    expect(token).toBeTruthy();
+    await phone.evaluate(([key, token]) => localStorage.setItem(key, token), [key, token]);
+  } finally {
+    await other.close();
+  }
+  await phone.reload();
+  await expect(phone.getByLabel("Pairing code")).toBeVisible();
 });

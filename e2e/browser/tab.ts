@@ -9,8 +9,8 @@ export async function openTab(page: Page, reins: Reins, ...flags: string[]): Pro
   return tab;
 }
 
-export function button(page: Page, name: string | RegExp) {
-  return page.getByRole("button", { name, exact: true });
+export function button(within: Pick<Page, "getByRole">, name: string | RegExp) {
+  return within.getByRole("button", { name, exact: true });
 }
 
 /** Opens one of the page's menus, such as `#modelpick`, and chooses the item whose name starts so. */
@@ -30,4 +30,8 @@ export async function untilIdle(page: Page): Promise<void> {
 export async function sentMessages(reins: Reins, tab: string): Promise<string[]> {
   const shown = await reins.json<{ items: { kind: string; text: string }[] }>("tab", "show", tab);
   return shown.items.filter(({ kind }) => kind === "user").map(({ text }) => text);
+}
+
+export function inSheet(page: Page, name: string | RegExp) {
+  return button(page.getByRole("dialog"), name);
 }

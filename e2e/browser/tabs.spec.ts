@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { expect, items, openDesktop, send, test, visit } from "./fixtures.ts";
 import { repo } from "./reins.ts";
+import { writeSession } from "./sessions.ts";
 import { button, choose, openTab, untilIdle } from "./tab.ts";
 
 test("a new tab: browse to a folder, see what it would run, trust it", async ({ reins, phone }) => {
@@ -70,6 +71,33 @@ test("a tab is renamed, forked, closed and resumed", async ({ reins, desktop }) 
   await expect(items(desktop, "reply").last()).toContainText("context 100000");
 });
 
+test("a session from a terminal is adopted on the Resume screen, and goes on", async ({ reins, phone }) => {
+  writeSession(reins, "session-260101-120000-test", reins.world.project, ["Asked in the terminal"]);
+  await choose(phone, "#cog", "Resume");
+  await button(phone, /^About session/).tap();
+  await expect(items(phone, "reply")).toHaveText("Answer 0");
+  await send(phone, "recall");
+  await expect(items(phone, "reply").last()).toContainText(/^Asked in the terminal/);
+});
+
+test("an error's button turns Plan off, or asks for trust, and sends the message again", async ({ reins, phone }) => {
+  await reins.run("agents", "add", "other", "--", join(repo, ".cache/bin/junie"), "--acp", "true");
+  await visit(phone, `#/tabs/${await reins.newTab("other", "--plan")}`);
+  await send(phone, "say Without a plan");
+  await button(phone, "Turn Plan off and send").tap();
+  await expect(items(phone, "reply")).toHaveText("Without a plan");
+
+  const tab = await reins.newTab();
+  reins.write(".junie/mcp/mcp.json", JSON.stringify({ mcpServers: { late: { command: "true", args: ["--late"] } } }));
+  await visit(phone, `#/tabs/${tab}`);
+  await expect(phone.getByRole("heading", { name: /^What should/ })).toBeVisible();
+  await send(phone, "say Trusted");
+  await button(phone, "Review and trust").tap();
+  await expect(phone.getByRole("dialog")).toContainText("true --late");
+  await button(phone, "Trust").tap();
+  await expect(items(phone, "reply")).toHaveText("Trusted");
+});
+
 test("a link to a tab that does not exist says so", async ({ reins, desktop }) => {
   await visit(desktop, "#/tabs/nope");
   await expect(desktop.getByText("There is no such tab")).toBeVisible();
@@ -85,6 +113,13 @@ test("home is an inbox, and an approval is answered there", async ({ reins, phon
     /Needs you.*Asking one.*touch made.txt.*Working.*Busy one.*Finished.*Finished one/,
   );
   await expect(phone).toHaveTitle("(1) Reins");
+  await phone.getByRole("link", { name: /Busy one/ }).click();
+  await expect(phone.getByRole("img", { name: "1 other tab waiting for you" })).toBeVisible();
+  await phone.goBack();
+  await phone.getByRole("link", { name: /^Set up alerts/ }).click();
+  await expect(phone.getByText("Trust the certificate", { exact: true })).toBeVisible();
+  await phone.goBack();
+  await expect(phone.locator("#inbox")).not.toContainText("Set up alerts");
   await button(phone, "Allow").click();
   await expect(phone).toHaveTitle("Reins");
 

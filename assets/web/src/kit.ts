@@ -1,13 +1,13 @@
 // What every screen may use. Importing it all from here keeps the first load in one shared file.
 
 export { agentName, allAgents, findAgent, useAgents } from "./core/agents";
-export { ApiError, api, byId, call, hasStatus, request, token } from "./core/api";
+export { api, byId, call, hasStatus, request, token } from "./core/api";
 export { Conversation, isQueued } from "./core/conversation";
 export { touch, wide } from "./core/device";
 export { addToDraft, type Draft, draftOf } from "./core/drafts";
 export { lazy } from "./core/lazy";
 export { type Outgoing, outbox, release, sendMessage, takeBack } from "./core/outbox";
-export { Loaded, type Resource, useDebounced, useResource } from "./core/resource";
+export { Loaded, useDebounced, useResource } from "./core/resource";
 export { link, navigate } from "./core/route";
 export { base, stored, storedPerTab } from "./core/storage";
 export { live, unknownTab } from "./core/stream";
@@ -19,7 +19,7 @@ export { Button, IconButton } from "./ui/Button";
 export { CopyButton, copyText } from "./ui/Copy";
 export { askText, confirmAction, showDialog } from "./ui/dialogs";
 export { Field, Form, Segmented, Switch } from "./ui/fields";
-export { ago, baseName, bytes, compact, dollars, plural } from "./ui/format";
+export { ago, baseName, bytes, capital, compact, dollars, plural } from "./ui/format";
 export { Gradually } from "./ui/Gradually";
 export { Icon, type IconName } from "./ui/Icon";
 export {

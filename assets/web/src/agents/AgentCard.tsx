@@ -1,3 +1,4 @@
+import type { Settings } from "../core/settings";
 import {
   AgentMark,
   ago,
@@ -14,7 +15,6 @@ import {
 } from "../kit";
 import { LoginSteps } from "./LoginSteps";
 import { Options } from "./Options";
-import type { Settings } from "./settings";
 import { Trouble } from "./Trouble";
 
 export interface AgentProps {

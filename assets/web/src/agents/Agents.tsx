@@ -1,4 +1,5 @@
 import { useEffect, useRef } from "preact/hooks";
+import { useSettings } from "../core/settings";
 import {
   api,
   attempt,
@@ -16,7 +17,6 @@ import {
   useAgents,
 } from "../kit";
 import { AgentCard } from "./AgentCard";
-import { useSettings } from "./settings";
 import "./agents.css";
 
 const check = (force: boolean) => api.POST("/api/agents/check", { body: { force } });

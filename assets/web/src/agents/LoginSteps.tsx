@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { api, Button, byId, CopyButton, errorText, Form, lazy, Notice, type Schema, Spinner } from "../kit";
+import { TimeLeft } from "../ui/time";
 import { Trouble } from "./Trouble";
 
 const TerminalView = lazy(() => import("../terminal/TerminalView"));
@@ -7,16 +8,6 @@ const TerminalView = lazy(() => import("../terminal/TerminalView"));
 interface FlowProps {
   agent: Schema["AgentStatus"];
   flow: Schema["LoginFlow"];
-}
-
-function TimeLeft({ until }: { until: number }) {
-  const [now, setNow] = useState(Date.now());
-  useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), 1000);
-    return () => clearInterval(timer);
-  }, []);
-  const seconds = Math.max(0, Math.round((until - now) / 1000));
-  return <span role="timer">{`${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")} left`}</span>;
 }
 
 function PasteStep({ agent, flow }: FlowProps) {
@@ -111,7 +102,11 @@ export function LoginSteps({ agent, flow }: FlowProps) {
         {flow.state === "starting" && <Spinner />}
         <span class="grow muted small">
           {flow.state === "starting" && `Waiting for ${agent.name}…`}
-          {flow.expiresAt && <TimeLeft until={flow.expiresAt} />}
+          {flow.expiresAt && (
+            <>
+              <TimeLeft until={flow.expiresAt} /> left
+            </>
+          )}
         </span>
         <Button kind="ghost" onClick={cancel}>
           {flow.state === "failed" || flow.terminal ? "Close" : "Cancel"}

@@ -22,8 +22,10 @@ import {
 } from "../kit";
 import { Branch } from "./Branch";
 import { CommentedHunk } from "./CommentedHunk";
+import { type Choice, useChoice } from "./choice";
 import { commentsOf } from "./comments";
-import { type Choice, FileList, LeftFiles, useChoice } from "./FileList";
+import { FileList } from "./FileList";
+import { LeftFiles } from "./LeftFiles";
 import { announce, changing, edits, Undoable } from "./restore";
 import { reviewComments } from "./SendComments";
 

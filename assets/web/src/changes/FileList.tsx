@@ -2,8 +2,8 @@ import "./changes.css";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { DiffCounts, DiffLines, FileName } from "../diff/DiffView";
-import { Exact } from "../diff/Exact";
-import { api, Badge, Card, call, Icon, Loaded, plural, type Schema, Section, useResource } from "../kit";
+import { api, Badge, call, Icon, Loaded, plural, type Schema, useResource } from "../kit";
+import type { Choice } from "./choice";
 
 type Comparison = Schema["Comparison"];
 type Change = Schema["FileChange"];
@@ -14,24 +14,6 @@ const OPEN_LINES = 300;
 const OPEN_FILES = 8;
 /** A phone draws this many rows without a pause. */
 const PAGE = 100;
-
-export interface Choice {
-  paths: string[];
-  has: (path: string) => boolean;
-  set: (paths: string[], chosen: boolean) => void;
-}
-
-/** Which files an action applies to: all, until the user unticks some. */
-export function useChoice(files: Change[]): Choice {
-  const [unticked, setUnticked] = useState(new Set<string>());
-  const has = (path: string) => !unticked.has(path);
-  function set(paths: string[], chosen: boolean) {
-    const next = new Set(unticked);
-    for (const path of paths) next[chosen ? "delete" : "add"](path);
-    setUnticked(next);
-  }
-  return { paths: files.map(({ path }) => path).filter(has), has, set };
-}
 
 function Tick({ label, checked, onChange }: { label: string; checked: boolean; onChange: (on: boolean) => void }) {
   return (
@@ -127,27 +109,5 @@ export function FileList(props: ListProps) {
         </button>
       )}
     </div>
-  );
-}
-
-/** The files that an action leaves alone, each with the reason. */
-export function LeftFiles({ title, files }: { title: string; files?: Schema["LeftFile"][] }) {
-  if (!files?.length) return null;
-  return (
-    <Section title={title}>
-      <Card>
-        {files.slice(0, PAGE).map(({ path, reason }) => (
-          <div class="row left-file" key={path}>
-            <span class="row-text">
-              <span>
-                <Exact text={path} />
-              </span>
-              <span class="muted small">{reason}</span>
-            </span>
-          </div>
-        ))}
-        {files.length > PAGE && <div class="row muted">and {files.length - PAGE} more</div>}
-      </Card>
-    </Section>
   );
 }

@@ -16,7 +16,7 @@ import {
   toast,
   useResource,
 } from "../kit";
-import { LeftFiles } from "./FileList";
+import { LeftFiles } from "./LeftFiles";
 
 /** Counts what this page has done to files or branches, for the screens that show them. */
 export const edits = signal(0);

@@ -1,5 +1,7 @@
 import { addToDraft, api, Button, call, type Item, Notice, type Schema, Sheet, showDialog } from "../kit";
-import { FileList, LeftFiles, useChoice } from "./FileList";
+import { useChoice } from "./choice";
+import { FileList } from "./FileList";
+import { LeftFiles } from "./LeftFiles";
 import { announce, changing } from "./restore";
 
 interface Props {

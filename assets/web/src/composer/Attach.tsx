@@ -44,12 +44,13 @@ interface AttachProps {
   /** Why images, or files of any kind, cannot go to this agent, if they cannot. */
   noImages?: string;
   noFiles?: string;
+  onOpen: () => void;
   onFiles: (files: Iterable<File>) => void;
   /** Starts a completion, by typing its first character for the user. */
   onType: (text: string) => void;
 }
 
-export function Attach({ noImages, noFiles, onFiles, onType }: AttachProps) {
+export function Attach({ noImages, noFiles, onOpen, onFiles, onType }: AttachProps) {
   const input = useRef<HTMLInputElement>(null);
   function pick(accept: string, camera = false) {
     if (!input.current) return;
@@ -60,7 +61,7 @@ export function Attach({ noImages, noFiles, onFiles, onType }: AttachProps) {
   }
   return (
     <>
-      <Menu id="attach" title="Add to the message" trigger={<Icon name="plus" />}>
+      <Menu id="attach" title="Add to the message" onOpen={onOpen} trigger={<Icon name="plus" />}>
         {touch.value && (
           <MenuItem icon="camera" title="Take a photo" off={noImages} onClick={() => pick("image/*", true)} />
         )}

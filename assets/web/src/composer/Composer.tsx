@@ -159,6 +159,8 @@ export function Composer({ tab, conversation }: { tab: Tab; conversation: Conver
           <Attach
             noImages={noImages}
             noFiles={tab.run === "oneshot" ? noImages : undefined}
+            // Whether a first tab takes images is known only once its agent runs.
+            onOpen={() => noImages && warmTab(tab)}
             onFiles={attach}
             onType={startWord}
           />

@@ -5,6 +5,7 @@ import {
   agentName,
   allAgents,
   type Conversation,
+  capital,
   findAgent,
   Icon,
   type IconName,
@@ -24,8 +25,6 @@ interface Props {
   tab: Tab;
   conversation: Conversation;
 }
-
-const capital = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
 
 export function AgentPick({ tab }: { tab: Tab }) {
   async function choose(agent: string) {
@@ -68,7 +67,7 @@ export function ModelPick({ tab, conversation }: Props) {
   const trigger = (
     <>
       <span class="truncate">
-        {current?.name ?? (tab.model || "Default model")}
+        {current?.name ?? (tab.model || "Model")}
         {effort && <span class="effort"> · {effort}</span>}
       </span>
       {changing ? <Spinner /> : <Icon name="down" size={14} />}

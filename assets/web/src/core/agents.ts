@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import { capital } from "../ui/format";
 import { api, call } from "./api";
 import { useResource } from "./resource";
 import type { Schema } from "./types";
@@ -24,5 +25,5 @@ export function findAgent(id: string): Schema["AgentStatus"] | undefined {
 }
 
 export function agentName(id: string): string {
-  return findAgent(id)?.name ?? id.charAt(0).toUpperCase() + id.slice(1);
+  return findAgent(id)?.name ?? capital(id);
 }

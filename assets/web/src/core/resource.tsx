@@ -6,7 +6,7 @@ import { errorText } from "../ui/toast";
 import { topicChanges } from "./events";
 import { reconnects } from "./stream";
 
-export interface Resource<T> {
+interface Resource<T> {
   /** The latest answer. It stays while a newer one is fetched, until the inputs change. */
   data?: T;
   error?: string;

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 
-export interface Route {
+interface Route {
   /** The decoded segments after `#/`. */
   path: string[];
   query: URLSearchParams;

@@ -2,8 +2,9 @@ import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { createParser } from "eventsource-parser";
 import { hasStatus, request, switchConnection, token } from "./api";
 import { draw, enqueue, flush, forgetEpoch, giveWayToTyping, subscription } from "./events";
+import { forgetSeen, recallSeen, rememberSeen } from "./lastSeen";
 import { route } from "./route";
-import { conversationOf, forgetSeen, rememberSeen } from "./tabs";
+import { conversationOf } from "./tabs";
 
 /** A dial that brings nothing in this time is dropped. Each further failure allows as long again, for slow links. */
 const DIAL_MS = 3000;
@@ -121,6 +122,7 @@ function wake() {
 
 /** Follows Reins, and the tab on the screen, for as long as the page is signed in. */
 export function startStream() {
+  recallSeen();
   effect(() => {
     if (token.value) {
       followedTab.value;

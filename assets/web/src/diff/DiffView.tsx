@@ -120,3 +120,13 @@ export function DiffView({ diff, dir }: { diff: Diff; dir?: string }) {
     </div>
   );
 }
+
+export function DiffViews({ diffs, dir }: { diffs?: Diff[] | null; dir?: string }) {
+  return (
+    <>
+      {diffs?.map((diff, index) => (
+        <DiffView key={index} diff={diff} dir={dir} />
+      ))}
+    </>
+  );
+}

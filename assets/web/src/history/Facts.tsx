@@ -1,6 +1,7 @@
 import { Fragment } from "preact";
 import { Card, compact, dollars, plural, Row, type Schema, Section, Sheet, showDialog } from "../kit";
-import { moment, tokens } from "./archive";
+import { moment } from "../ui/time";
+import { tokens } from "./archive";
 
 type Detail = Schema["ArchivedDetail"];
 

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { useSettings } from "../agents/settings";
+import { useSettings } from "../core/settings";
 import {
   api,
   Button,

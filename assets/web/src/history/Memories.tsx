@@ -23,7 +23,7 @@ import {
   toast,
   useResource,
 } from "../kit";
-import { moment } from "./archive";
+import { moment } from "../ui/time";
 
 type MemoryFile = Schema["MemoryFile"];
 

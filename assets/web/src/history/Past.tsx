@@ -13,7 +13,8 @@ import {
   TopBar,
   useResource,
 } from "../kit";
-import { Edge, Transcript } from "../transcript/Transcript";
+import { Edge } from "../transcript/Edge";
+import { Transcript } from "../transcript/Transcript";
 import { continueInTab, PastMenu } from "./actions";
 import { pastLink, sourceLabel } from "./archive";
 import { showFacts } from "./Facts";

@@ -19,10 +19,6 @@ export function tokens({ input, cacheRead, cacheWrite, output }: Schema["Usage"]
   return input + cacheRead + cacheWrite + output;
 }
 
-export function moment(time: number): string {
-  return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-}
-
 export async function importNow(): Promise<Schema["ImportReport"]> {
   const report = await call(api.POST("/api/history/import", { body: {} }));
   const { added, updated } = report;

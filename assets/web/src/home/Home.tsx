@@ -1,4 +1,5 @@
 import { Button, Card, Empty, Loading, lazy, Pane, Row, Section, type Tab, tabs, touch, useAgents, wide } from "../kit";
+import { wantsPush } from "../shell/install";
 import { groups } from "./groups";
 import { Brand, MainMenu } from "./MainMenu";
 import { TabRow } from "./TabRow";
@@ -82,6 +83,11 @@ export function Home() {
       </header>
       <Pane>
         <Inbox />
+        {touch.value && tabs.value && wantsPush.value === undefined && (
+          <Card>
+            <Row icon="bell" title="Set up alerts" detail="Know when an agent needs you" href="#/alerts" />
+          </Card>
+        )}
       </Pane>
       {!wide.value && (
         <footer class="bottombar">

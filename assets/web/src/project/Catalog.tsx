@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { api, Badge, Button, byId, type Schema, Sheet, type Tab } from "../kit";
-import { Detail, Entries, Entry, type Scope, ScopeChoice, type TopicProps } from "./parts";
+import { type Scope, ScopeChoice } from "./fields";
+import { Detail, Entries, Entry, type TopicProps } from "./parts";
 import { review } from "./review";
 
 export function changeExtension(tab: Tab, label: string, edit: Schema["ExtensionEdit"]) {

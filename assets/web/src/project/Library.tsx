@@ -1,19 +1,8 @@
 import { useState } from "preact/hooks";
 import { api, Badge, Button, byId, call, Field, Loaded, type Schema, Section, showDialog, useResource } from "../kit";
-import {
-  Detail,
-  Entries,
-  Entry,
-  Footnotes,
-  Notices,
-  type Scope,
-  ScopeBadge,
-  ScopeChoice,
-  TextField,
-  TOPIC,
-  type TopicProps,
-} from "./parts";
-import { EditSheet } from "./review";
+import { EditSheet } from "./EditSheet";
+import { type Scope, ScopeChoice, TextField } from "./fields";
+import { Detail, Entries, Entry, Footnotes, Notices, ScopeBadge, TOPIC, type TopicProps } from "./parts";
 import { OpenButton } from "./TextEditor";
 
 type Kind = Schema["LibraryEntry"]["kind"];

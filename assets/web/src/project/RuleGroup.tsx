@@ -1,7 +1,9 @@
 import { useState } from "preact/hooks";
 import { Badge, Button, Card, Menu, MenuItem, type Schema, Section, Segmented, showDialog } from "../kit";
-import { Command, TextField } from "./parts";
-import { EditSheet, review, type Send } from "./review";
+import { EditSheet } from "./EditSheet";
+import { TextField } from "./fields";
+import { Command } from "./parts";
+import { review, type Send } from "./review";
 
 export type Change = (edit: Schema["AllowlistEdit"]) => Send;
 

@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
 import { api, byId, Field, type Schema, Segmented } from "../kit";
-import { type Scope, ScopeChoice, TextField, type TopicProps } from "./parts";
-import { EditSheet } from "./review";
+import { EditSheet } from "./EditSheet";
+import { type Scope, ScopeChoice, TextField } from "./fields";
+import type { TopicProps } from "./parts";
 
 const kinds = [
   { value: "local", label: "Local" },

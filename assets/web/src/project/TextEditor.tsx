@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { api, byId, call, IconButton, type Schema, Sheet, showDialog, type Tab, toast } from "../kit";
-import { TextField } from "./parts";
-import { EditSheet } from "./review";
+import { EditSheet } from "./EditSheet";
+import { TextField } from "./fields";
 
 interface EditorProps {
   tab: Tab;

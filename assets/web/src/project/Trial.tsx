@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { api, byId, Card, call, Field, type Schema, Section, useDebounced, useResource } from "../kit";
-import { Command, Detail, Notices, TextField, type TopicProps } from "./parts";
+import { TextField } from "./fields";
+import { Command, Detail, Notices, type TopicProps } from "./parts";
 import { ActionBadge } from "./RuleGroup";
 
 function Verdict({ verdict }: { verdict: Schema["AllowVerdict"] }) {

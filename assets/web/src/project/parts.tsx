@@ -1,7 +1,7 @@
 import "./project.css";
 import type { ComponentChildren } from "preact";
 import { Exact } from "../diff/Exact";
-import { Badge, Card, Field, Notice, type Schema, Segmented, type Tab, type Tone } from "../kit";
+import { Badge, Card, Notice, type Schema, type Tab, type Tone } from "../kit";
 
 export interface TopicProps {
   tab: Tab;
@@ -9,16 +9,6 @@ export interface TopicProps {
 
 /** The stream announces this after any edit of a set-up, from any screen. */
 export const TOPIC = "project";
-
-export type Scope = "project" | "user";
-
-export function ScopeChoice(props: { value: Scope; onChange: (scope: Scope) => void }) {
-  const options = [
-    { value: "project", label: "This project" },
-    { value: "user", label: "All my projects" },
-  ] as const;
-  return <Segmented label="Scope" options={options} {...props} />;
-}
 
 export function ScopeBadge({ place }: { place: Pick<Schema["Place"], "scope" | "origin"> }) {
   const names = { project: "Project", user: "User", extra: "Extra location", extension: `Extension ${place.origin}` };
@@ -93,32 +83,4 @@ export function Command({ text }: { text: string }) {
 /** A card of entries, or a line that says there are none. */
 export function Entries({ none, children }: { none: string; children: ComponentChildren[] }) {
   return <Card>{children.length ? children : <p class="row muted small">{none}</p>}</Card>;
-}
-
-interface TextProps {
-  label: string;
-  value: string;
-  onChange: (value: string) => void;
-  hint?: string;
-  placeholder?: string;
-  required?: boolean;
-  /** Makes it a box of this many lines. */
-  rows?: number;
-}
-
-/** A field for text that a machine reads, which a phone must not correct. */
-export function TextField({ label, hint, onChange, ...rest }: TextProps) {
-  const Control = rest.rows ? "textarea" : "input";
-  return (
-    <Field label={label} hint={hint}>
-      <Control
-        {...rest}
-        class="mono"
-        autocapitalize="off"
-        autocomplete="off"
-        spellcheck={false}
-        onInput={(event: { currentTarget: { value: string } }) => onChange(event.currentTarget.value)}
-      />
-    </Field>
-  );
 }

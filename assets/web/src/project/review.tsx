@@ -1,6 +1,5 @@
-import type { ComponentChildren } from "preact";
 import { DiffView } from "../diff/DiffView";
-import { api, Button, byId, Card, call, Form, plural, type Schema, Sheet, showDialog, type Tab, toast } from "../kit";
+import { api, Button, byId, Card, call, plural, type Schema, Sheet, showDialog, type Tab, toast } from "../kit";
 import { Command, Entry, Notices } from "./parts";
 
 type Preview = Schema["EditPreview"];
@@ -83,29 +82,5 @@ export async function review(action: string, send: Send): Promise<boolean> {
 export function importGuidelines(tab: Tab, paths?: string[]) {
   return review("Import", (confirm) =>
     api.POST("/api/tabs/{id}/project/guidelines/import", { ...byId(tab.id), body: { paths, confirm } }),
-  );
-}
-
-interface EditSheetProps {
-  title: string;
-  send: Send;
-  close: () => void;
-  wide?: boolean;
-  /** Closes the sheet without saving; `close`, unless given. */
-  onLeave?: () => void;
-  children: ComponentChildren;
-}
-
-/** A form for an edit. It stays open until the edit is written, so nothing typed is lost. */
-export function EditSheet({ title, send, close, wide, onLeave = close, children }: EditSheetProps) {
-  return (
-    <Sheet title={title} class={wide ? "wide" : undefined} onClose={onLeave}>
-      <Form onSubmit={async () => (await review("Save", send)) && close()}>
-        {children}
-        <Button kind="primary" type="submit">
-          Review
-        </Button>
-      </Form>
-    </Sheet>
   );
 }

@@ -1,9 +1,10 @@
+import { useEffect } from "preact/hooks";
+import { type Settings, useSettings } from "../core/settings";
 import {
   api,
   askText,
   Button,
   Card,
-  call,
   Loaded,
   link,
   Row,
@@ -14,6 +15,7 @@ import {
   toast,
   useResource,
 } from "../kit";
+import { wantsPush } from "../shell/install";
 import { Checklist } from "./Checklist";
 import { readPush } from "./subscription";
 import "./reach.css";
@@ -23,11 +25,8 @@ async function test(channel: Schema["AlertTest"]["channel"]) {
   toast("The test alert is on its way.");
 }
 
-function save(key: string, value: string) {
-  return api.PUT("/api/config/{key}", { params: { path: { key } }, body: { value } });
-}
-
-function Desktop({ on }: { on: boolean }) {
+function Desktop({ settings }: { settings: Settings }) {
+  const on = settings.get("desktopAlerts") === "true";
   return (
     <Section title="On this desktop">
       <Card>
@@ -36,7 +35,7 @@ function Desktop({ on }: { on: boolean }) {
           <Switch
             label="Desktop notifications"
             checked={on}
-            onChange={(value) => save("desktopAlerts", String(value))}
+            onChange={(value) => settings.set("desktopAlerts", String(value))}
           />
         </Row>
         <Row icon="phone" title="Alerts on a phone" detail="Pair it, then open Alerts there" href={link("pair")} />
@@ -45,14 +44,15 @@ function Desktop({ on }: { on: boolean }) {
   );
 }
 
-function Ntfy({ address }: { address: string }) {
+function Ntfy({ settings }: { settings: Settings }) {
+  const address = settings.get("ntfyUrl");
   const edit = () =>
     askText({
       title: "ntfy",
       label: "Your topic's https address",
       action: "Save",
       value: address,
-      save: (value) => save("ntfyUrl", value),
+      save: (value) => settings.set("ntfyUrl", value),
     });
   return (
     <Section title="Or by ntfy">
@@ -63,7 +63,7 @@ function Ntfy({ address }: { address: string }) {
       <div class="cluster">
         <Button onClick={edit}>{address ? "Change address" : "Set up ntfy"}</Button>
         {address && <Button onClick={() => test("ntfy")}>Test ntfy</Button>}
-        {address && <Button onClick={() => save("ntfyUrl", "")}>Turn off</Button>}
+        {address && <Button onClick={() => settings.set("ntfyUrl", "")}>Turn off</Button>}
       </div>
     </Section>
   );
@@ -71,8 +71,10 @@ function Ntfy({ address }: { address: string }) {
 
 export default function Alerts() {
   const push = useResource(readPush, []);
-  const config = useResource(() => call(api.GET("/api/config")), [], "config");
-  const setting = (key: string) => config.data?.find((each) => each.key === key)?.value ?? "";
+  const settings = useSettings();
+  useEffect(() => {
+    wantsPush.value ??= false;
+  }, []);
   return (
     <Screen title="Alerts" subtitle="For approvals, questions, failures and finished turns">
       <Loaded of={push}>
@@ -81,9 +83,9 @@ export default function Alerts() {
             {state.paired ? (
               <Checklist push={state} reload={push.reload} test={() => test("device")} />
             ) : (
-              <Desktop on={setting("desktopAlerts") === "true"} />
+              <Desktop settings={settings} />
             )}
-            <Ntfy address={setting("ntfyUrl")} />
+            <Ntfy settings={settings} />
           </>
         )}
       </Loaded>

@@ -1,12 +1,12 @@
 import { useState } from "preact/hooks";
 import { Exact } from "../diff/Exact";
 import { api, Button, Card, call, Empty, Loaded, link, type Schema, Screen, useResource } from "../kit";
+import { moment } from "../ui/time";
 import "./reach.css";
 
 const ENTRIES_PER_PAGE = 100;
 
 function Entry({ entry }: { entry: Schema["AuditEntry"] }) {
-  const when = new Date(entry.at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   return (
     <div class="row">
       <span class="row-text">
@@ -15,7 +15,7 @@ function Entry({ entry }: { entry: Schema["AuditEntry"] }) {
           <Exact text={entry.detail} />
         </span>
         <span class="muted small">
-          {entry.device} · {when}
+          {entry.device} · {moment(entry.at)}
         </span>
       </span>
     </div>

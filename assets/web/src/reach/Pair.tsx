@@ -1,17 +1,8 @@
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { Button, Card, CopyButton, Empty, Field, Loaded, link, Notice, Row, type Schema, Screen, Switch } from "../kit";
+import { TimeLeft } from "../ui/time";
 import { usePairing } from "./usePairing";
 import "./reach.css";
-
-function TimeLeft({ until }: { until: number }) {
-  const [now, setNow] = useState(Date.now());
-  useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), 1000);
-    return () => clearInterval(timer);
-  }, []);
-  const left = Math.max(0, Math.floor((until - now) / 1000));
-  return <>{`${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`}</>;
-}
 
 interface InvitationProps {
   pairing: Schema["Pairing"];

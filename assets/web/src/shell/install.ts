@@ -1,8 +1,8 @@
 import { set } from "idb-keyval";
 import { base, stored, token } from "../kit";
 
-/** Whether the user has turned alerts on in this browser. */
-export const wantsPush = stored("push", false);
+/** Whether the user has turned alerts on in this browser; undefined until they have seen the offer. */
+export const wantsPush = stored<boolean | undefined>("push", undefined);
 
 /** Resolves to nothing where there can be no service worker, such as in Chrome under a certificate warning. */
 export async function registerWorker() {

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import {
   AgentMark,
+  agentName,
   ago,
   api,
   Badge,
@@ -61,10 +62,10 @@ function PastRow({ past, open }: { past: Past; open: () => Promise<void> }) {
 /** Closed tabs, and the agents' own past sessions, those from a terminal too. */
 export default function Resume() {
   const [typed, setTyped] = useState("");
-
   const installed = useAgents().filter((agent) => agent.installed);
-  // Junie's sessions are files. Another agent has to start before it can list its own, so it is asked only on request.
-  const [agent, setAgent] = useState("junie");
+  // Junie's sessions are files. Another agent has to start before it can list its own, so only the chosen one is asked.
+  const [picked, setAgent] = useState<string>();
+  const agent = picked ?? (installed.find(({ id }) => id === "junie") ?? installed[0])?.id ?? "junie";
   const q = useDebounced(typed.trim());
   const sessions = useResource(() => call(api.GET("/api/sessions", { params: { query: { agent, q } } })), [agent, q]);
   const closed = useResource(() => call(api.GET("/api/tabs", { params: { query: { closed: true } } })), []).data ?? [];
@@ -87,7 +88,7 @@ export default function Resume() {
           </Card>
         </Section>
       )}
-      {installed.some(({ id }) => id !== "junie") && (
+      {installed.length > 1 && (
         <Segmented
           label="Agent"
           value={agent}
@@ -113,7 +114,7 @@ export default function Resume() {
           return (
             !matching.length && (
               <Empty icon="undo" title={q ? "Nothing matches" : "Nothing to resume"}>
-                <p>Closed tabs show up here, and so do Junie sessions that you began in a terminal.</p>
+                <p>Closed tabs show up here, and so do {agentName(agent)} sessions that you began in a terminal.</p>
               </Empty>
             )
           );

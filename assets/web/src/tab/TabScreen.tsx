@@ -1,53 +1,32 @@
 import "./tab.css";
-import { useEffect, useMemo } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import {
   agentName,
-  api,
   Button,
   baseName,
-  byId,
   conversationOf,
   Empty,
   Icon,
   Loading,
   link,
+  openTabs,
+  plural,
   type ScreenProps,
   type Tab,
   TopBar,
   tabs,
   unknownTab,
   useAgents,
+  wide,
 } from "../kit";
 import type { tabScreens } from "../screens";
 import { Chat } from "./Chat";
 import { Meter } from "./Meter";
 import { TabMenu } from "./TabMenu";
-
-/** Reins holds back alerts for a minute after the user touches a tab; this keeps that fresh. */
-const TOUCH_MS = 20_000;
+import { useSeen } from "./useSeen";
 
 type Screens = typeof tabScreens;
 type Props = ScreenProps & { screens: Screens };
-
-/** Tells Reins that the user is looking at this tab. */
-function useSeen({ id, unread }: Tab) {
-  useEffect(() => {
-    // Nothing is lost if this fails: the tab stays unread, or alerts once too often.
-    const report = (what: "seen" | "touch") => api.POST(`/api/tabs/{id}/${what}`, byId(id)).catch(() => {});
-    let last = 0;
-    const touched = () => {
-      if (Date.now() - last < TOUCH_MS) return;
-      last = Date.now();
-      report("touch");
-    };
-    const shown = () => unread && !document.hidden && report("seen");
-    shown();
-    const listening = new AbortController();
-    document.addEventListener("visibilitychange", shown, listening);
-    for (const type of ["pointerdown", "keydown"]) document.addEventListener(type, touched, listening);
-    return () => listening.abort();
-  }, [id, unread]);
-}
 
 function Views({ tab, screens, current }: { tab: Tab; screens: Screens; current?: string }) {
   const views = [{ path: undefined, menu: { title: "Chat", icon: "chat" } } as const, ...screens];
@@ -71,6 +50,17 @@ function Views({ tab, screens, current }: { tab: Tab; screens: Screens; current?
   );
 }
 
+/** A phone has no list of tabs beside this one, so the way back says how many of them wait. */
+function OthersWaiting({ tab }: { tab: Tab }) {
+  const count = openTabs.value.filter(({ id, state }) => id !== tab.id && state === "waiting").length;
+  if (!count) return null;
+  return (
+    <span class="others-waiting" role="img" aria-label={`${plural(count, "other tab")} waiting for you`}>
+      {count}
+    </span>
+  );
+}
+
 function OpenTab({ tab, screens, rest, query }: Props & { tab: Tab }) {
   const conversation = useMemo(() => conversationOf(tab.id), [tab.id]);
   const screen = screens.find(({ path }) => path === rest[0]);
@@ -80,6 +70,7 @@ function OpenTab({ tab, screens, rest, query }: Props & { tab: Tab }) {
     <div class="screen tab" data-state={tab.state}>
       <TopBar
         title={tab.title || "New tab"}
+        backBadge={!wide.value && <OthersWaiting tab={tab} />}
         subtitle={
           <span title={tab.dir}>
             {baseName(tab.dir)} · {agentName(tab.agent)}

@@ -4,5 +4,5 @@ import type { Conversation } from "../kit";
 export function missing(conversation: Conversation, ability: "steer" | "images" | "fork" | "plan"): string | undefined {
   const offer = conversation.detail.value?.offer;
   if (offer?.[ability]) return undefined;
-  return offer?.reason || "This agent has not offered it.";
+  return offer?.reason || "This agent has not offered it so far.";
 }

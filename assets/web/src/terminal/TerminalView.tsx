@@ -28,6 +28,17 @@ function withControl(text: string): string {
   return /^[@-_a-z]$/.test(text) ? String.fromCharCode(text.charCodeAt(0) & 31) : text;
 }
 
+/** A terminal takes the Tab key for itself, which would trap the keyboard. Straight after Escape, it is the browser's. */
+function leaveByTab() {
+  let escaped = false;
+  return ({ type, key }: KeyboardEvent): boolean => {
+    if (type !== "keydown" || key === "Shift") return true;
+    const leaves = escaped && key === "Tab";
+    escaped = key === "Escape";
+    return !leaves;
+  };
+}
+
 /** A terminal that runs on the workstation. `ended` is shown below it once its program has exited. */
 export default function TerminalView({ id, ended }: { id: string; ended?: ComponentChildren }) {
   const host = useRef<HTMLDivElement>(null);
@@ -52,6 +63,8 @@ export default function TerminalView({ id, ended }: { id: string; ended?: Compon
     term.loadAddon(fit);
     term.loadAddon(new WebLinksAddon(openLink));
     const removeStyles = openUnderPolicy(term, host.current);
+
+    term.attachCustomKeyEventHandler(leaveByTab());
 
     // Old output may ask the terminal questions, whose answers would be typed into whatever runs now.
     let replaying = false;
@@ -104,6 +117,9 @@ export default function TerminalView({ id, ended }: { id: string; ended?: Compon
       <div class="terminal-screen" ref={host} />
       {state === "connecting" && <p class="terminal-state loading">Connecting…</p>}
       {state === "ended" && ended}
+      {state !== "ended" && !touch.value && (
+        <p class="terminal-hint small">Esc, then Tab or Shift+Tab, leaves the terminal.</p>
+      )}
       {state !== "ended" && (
         // Pressing a key must not take the focus, or the phone's keyboard would close.
         <div class="terminal-keys" role="toolbar" aria-label="Keys" onMouseDown={(event) => event.preventDefault()}>

@@ -3,7 +3,8 @@ import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Item } from "../kit";
 import { Failure } from "./Failure";
-import { Message, Reply, Thought } from "./Message";
+import { Message } from "./Message";
+import { Reply, Thought } from "./Reply";
 import { RequestEntry } from "./RequestEntry";
 import { Tool } from "./Tool";
 

@@ -1,14 +1,8 @@
 import { useContext, useState } from "preact/hooks";
-import { Button, CopyButton, IconButton, type Item, type Schema } from "../kit";
-import { Markdown } from "../markdown/Markdown";
+import { Button, IconButton, type Item, type Schema } from "../kit";
 import { retryMessage } from "../tab/actions";
 import { AttachmentView } from "./AttachmentView";
-import { Fold } from "./Fold";
 import { Place, useTab } from "./place";
-import { Diffs, ShowAll } from "./Tool";
-
-/** More of a folded thought than its one line can show. */
-const GIST_LENGTH = 200;
 
 /** A pasted log should not bury the conversation around it. */
 const FOLDED_LENGTH = 1200;
@@ -73,29 +67,5 @@ export function Message({ item }: { item: Item }) {
       {item.status === "interrupted" && <Interrupted item={item} />}
       {item.note && <p class="message-foot">{item.note}</p>}
     </div>
-  );
-}
-
-export function Reply({ item }: { item: Item }) {
-  const growing = item.status === "running";
-  return (
-    <div class="reply">
-      <Markdown text={item.text} growing={growing} />
-      <Diffs item={item} />
-      <ShowAll item={item} />
-      {!growing && <CopyButton text={item.text} label="Copy reply" />}
-    </div>
-  );
-}
-
-export function Thought({ item }: { item: Item }) {
-  const gist = item.text
-    .slice(0, GIST_LENGTH)
-    .replace(/\*\*|`/g, "")
-    .trim();
-  return (
-    <Fold class="thought" icon="spark" title={gist || "Thinking"}>
-      <Markdown text={item.text} growing={item.status === "running"} />
-    </Fold>
   );
 }

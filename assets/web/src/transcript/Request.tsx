@@ -1,7 +1,7 @@
 import "./request.css";
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { DiffView } from "../diff/DiffView";
+import { DiffViews } from "../diff/DiffView";
 import { Exact } from "../diff/Exact";
 import { api, askText, Button, Icon, type Item, type Schema, type Tab } from "../kit";
 import { byItem } from "../tab/actions";
@@ -37,9 +37,7 @@ export function Asked({ item, dir, children }: Shown & { dir?: string }) {
       {children || (says && <p class="lines">{kind === "approval" ? <Exact text={text} /> : text}</p>)}
       {command && exact(command)}
       {input && exact(input)}
-      {item.diffs?.map((diff, index) => (
-        <DiffView key={index} diff={diff} dir={dir} />
-      ))}
+      <DiffViews diffs={item.diffs} dir={dir} />
       {note && <p class="muted small">{note}</p>}
     </>
   );

@@ -1,30 +1,16 @@
 import type { ComponentChildren } from "preact";
 import { useContext } from "preact/hooks";
-import { DiffCounts, DiffLines, DiffView, relativePath } from "../diff/DiffView";
+import { DiffCounts, DiffLines, DiffViews, relativePath } from "../diff/DiffView";
 import { Exact } from "../diff/Exact";
-import {
-  api,
-  Badge,
-  Button,
-  CopyButton,
-  call,
-  type IconName,
-  type Item,
-  Sheet,
-  Spinner,
-  saveFile,
-  showDialog,
-} from "../kit";
-import { byItem } from "../tab/actions";
+import { Badge, type IconName, type Item, Spinner } from "../kit";
 import { AttachmentView } from "./AttachmentView";
 import { Fold } from "./Fold";
 import { Output, terminalLines } from "./Output";
 import { Place } from "./place";
+import { ShowAll } from "./ShowAll";
 
 /** A card shows the end of the output, where the result is. */
 const CARD_LINES = 8;
-/** More output than this would freeze a phone, so the rest is a download. */
-const SHEET_CHARACTERS = 300_000;
 
 const icons: Record<string, IconName> = {
   execute: "terminal",
@@ -37,62 +23,9 @@ const icons: Record<string, IconName> = {
   delegate: "team",
 };
 
-export function Diffs({ item }: { item: Item }) {
-  const { dir } = useContext(Place);
-  return (
-    <>
-      {item.diffs?.map((diff, index) => (
-        <DiffView key={index} diff={diff} dir={dir} />
-      ))}
-    </>
-  );
-}
-
-function Whole({ item, dir, onClose }: { item: Item; dir?: string; onClose: () => void }) {
-  const output = item.output ?? "";
-  return (
-    <Sheet
-      class="wide"
-      title={item.diffs?.length ? "Changes" : "Output"}
-      onClose={onClose}
-      footer={
-        output && (
-          <>
-            <CopyButton text={output} label="Copy output" />
-            <Button icon="download" onClick={() => saveFile(new Blob([output]), "output.txt")}>
-              Download
-            </Button>
-          </>
-        )
-      }
-    >
-      {item.input && <pre class="output muted">{item.input}</pre>}
-      {output.length > SHEET_CHARACTERS && (
-        <p class="muted small">This is the end of the output. Download it to see it all.</p>
-      )}
-      {output && <Output lines={terminalLines(output.slice(-SHEET_CHARACTERS))} />}
-      {item.diffs?.map((diff, index) => (
-        <DiffView key={index} diff={diff} dir={dir} />
-      ))}
-    </Sheet>
-  );
-}
-
-/** A button that shows an item in full, where its card leaves something out. */
-export function ShowAll({ item, cut }: { item: Item; cut?: boolean }) {
-  const { id, dir } = useContext(Place);
-  async function show() {
-    const whole = item.clipped
-      ? await call(api.GET("/api/conversations/{id}/items/{item}", byItem(id, item.id)))
-      : item;
-    showDialog((close) => <Whole item={whole} dir={dir} onClose={close} />);
-  }
-  if (!item.clipped && !cut) return null;
-  return (
-    <Button kind="ghost" class="show-all" onClick={show}>
-      Show all
-    </Button>
-  );
+/** Agents name files by their whole path, of which a phone would show only the start. */
+function withoutFolder(title = "", dir?: string): string {
+  return dir ? title.replaceAll(` ${dir}/`, " ").replaceAll(` ${dir}\\`, " ") : title;
 }
 
 function Status({ item: { status, exitCode } }: { item: Item }) {
@@ -105,7 +38,7 @@ function Status({ item: { status, exitCode } }: { item: Item }) {
 }
 
 function Details({ item, children }: { item: Item; children?: ComponentChildren }) {
-  const { id } = useContext(Place);
+  const { id, dir } = useContext(Place);
   // What an edit that worked prints adds nothing to its diff.
   const output = item.action === "edit" && item.diffs?.length && item.status === "done" ? "" : item.output;
   const lines = terminalLines(output ?? "");
@@ -116,7 +49,7 @@ function Details({ item, children }: { item: Item; children?: ComponentChildren 
       {item.input && <pre class="output muted">{item.input}</pre>}
       {children && <div>{children}</div>}
       {output && <Output lines={lines.slice(-CARD_LINES)} />}
-      {only ? <DiffLines diff={only} /> : <Diffs item={item} />}
+      {only ? <DiffLines diff={only} /> : <DiffViews diffs={item.diffs} dir={dir} />}
       {item.attachments?.map((attachment) => (
         <AttachmentView key={attachment.id} tab={id} attachment={attachment} />
       ))}
@@ -135,7 +68,7 @@ export function Tool({ item, children }: { item: Item; children?: ComponentChild
   // Until an edit is made, its diff is on the approval below.
   const proposed = diffs?.length && (item.status === "pending" || item.status === "running");
   const hasDetails = !!(item.text || item.input || item.output || item.note || diffs?.length);
-  const title = command || (only && relativePath(only.path, dir)) || item.title || "Tool";
+  const title = command || (only && relativePath(only.path, dir)) || withoutFolder(item.title, dir) || "Tool";
   return (
     <Fold
       class={isCard ? "tool-card" : ""}

@@ -1,9 +1,9 @@
 import "./transcript.css";
 import type { Signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { Button, type Conversation, IconButton, type Item, isQueued, Loading, live, Spinner, type Tab } from "../kit";
-import { whenNear } from "../ui/near";
+import { useLayoutEffect, useMemo } from "preact/hooks";
+import { type Conversation, IconButton, type Item, isQueued, Loading, type Tab } from "../kit";
+import { Edge } from "./Edge";
 import { Entries } from "./Entries";
 import { useFollow } from "./follow";
 import { Place } from "./place";
@@ -23,22 +23,6 @@ function nest(items: Signal<Item>[]): Map<string, Signal<Item>[]> {
     nested.set(now.id, []);
   }
   return nested;
-}
-
-/** Loads the next page when it scrolls near. Give it a new key for each page. */
-export function Edge({ load, label }: { load: () => Promise<void>; label: string }) {
-  const edge = useRef<HTMLDivElement>(null);
-  const [failed, setFailed] = useState(false);
-  const connected = live.value;
-  useEffect(() => {
-    if (!edge.current || !connected) return;
-    return whenNear(edge.current, () => load().catch(() => setFailed(true)));
-  }, [connected]);
-  return (
-    <div class="earlier" ref={edge}>
-      {failed || !connected ? <Button onClick={load}>{label}</Button> : <Spinner />}
-    </div>
-  );
 }
 
 interface TranscriptProps {

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { Icon, type IconName } from "./Icon";
 import { attempt } from "./toast";
 
-export interface ButtonProps {
+interface ButtonProps {
   kind?: "plain" | "primary" | "danger" | "ghost";
   icon?: IconName;
   /** While a returned promise is pending the button is busy; a rejection shows as a toast. */

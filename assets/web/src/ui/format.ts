@@ -49,3 +49,7 @@ export function plural(count: number, noun: string): string {
 export function baseName(path: string): string {
   return path.split(/[\\/]/).findLast(Boolean) ?? path;
 }
+
+export function capital(word: string): string {
+  return word.charAt(0).toUpperCase() + word.slice(1);
+}

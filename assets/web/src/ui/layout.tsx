@@ -15,13 +15,16 @@ interface TopBarProps {
   subtitle?: ComponentChildren;
   /** Where the back arrow leads: home, unless given. */
   back?: string;
+  /** Drawn on the arrow. */
+  backBadge?: ComponentChildren;
   actions?: ComponentChildren;
 }
 
-export function TopBar({ title, subtitle, back = "#/", actions }: TopBarProps) {
+export function TopBar({ title, subtitle, back = "#/", backBadge, actions }: TopBarProps) {
   return (
     <header class="topbar">
       <IconButton class="back" icon="back" label="Back" href={back} />
+      {backBadge}
       <div class="grow">
         <h1 class="truncate">{title}</h1>
         {subtitle && <div class="muted small truncate">{subtitle}</div>}

@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 /** Long enough to read a cause and its remedy, or to reach Undo. */
 const TOAST_MS = 8000;
 
-export interface Toast {
+interface Toast {
   text: string;
   action?: { label: string; run: () => unknown };
 }
