@@ -49,9 +49,13 @@ func (m *Manager) Sessions(ctx context.Context, agentID, query string) ([]agents
 	asking.Wait()
 	found, words := []agents.PastSession{}, strings.Fields(strings.ToLower(query))
 	for _, session := range slices.Concat(lists...) {
+		session.Tab = holders[session.SessionID]
+		if holder, ok := m.board.find(session.Tab); ok {
+			// An agent names a session after its first prompt, which may begin with words of Reins's.
+			session.Title = cmp.Or(holder.Title, session.Title)
+		}
 		text := strings.ToLower(session.Title + " " + session.Dir + " " + session.SessionID)
 		if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
-			session.Tab = holders[session.SessionID]
 			found = append(found, session)
 		}
 	}

@@ -20,7 +20,7 @@ test("a phone logs in to Junie from a failed tab, across a reload, and retries",
   const link = new URL((await junie.getByRole("link").getAttribute("href")) ?? "");
   await phone.reload();
   await expect(junie.getByRole("link")).toHaveAttribute("href", link.href);
-  await expect(junie.getByRole("timer")).toHaveText(/^[34]:\d\d left$/);
+  await expect(junie.getByRole("timer")).toHaveText(/^[34]:\d\d$/);
 
   const address = `${link.searchParams.get("redirect_uri")}/?code=approved&state=`;
   await junie.getByLabel("The whole address").fill(`${address}other`);

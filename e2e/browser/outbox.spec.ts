@@ -17,7 +17,8 @@ test("messages written offline survive a reload, and arrive once and in order", 
   await phone.reload();
   await expect(phone.getByText("Waiting for the connection")).toHaveCount(2);
   await reconnect();
-  await expect(items(phone, "reply").last()).toContainText("two");
+  // The second may steer the first one's turn, and so be answered before it.
+  await expect(items(phone, "reply").filter({ hasText: "two" })).toBeVisible();
   await expect(phone.locator("[data-outbox]")).toHaveCount(0);
   expect(await sentMessages(reins, tab)).toEqual(["say one", "say two"]);
 });

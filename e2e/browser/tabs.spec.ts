@@ -1,7 +1,7 @@
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, items, openDesktop, send, test, visit } from "./fixtures.ts";
 import { repo } from "./reins.ts";
-import { writeSession } from "./sessions.ts";
 import { button, choose, openTab, untilIdle } from "./tab.ts";
 
 test("a new tab: browse to a folder, see what it would run, trust it", async ({ reins, phone }) => {
@@ -72,12 +72,21 @@ test("a tab is renamed, forked, closed and resumed", async ({ reins, desktop }) 
 });
 
 test("a session from a terminal is adopted on the Resume screen, and goes on", async ({ reins, phone }) => {
-  writeSession(reins, "session-260101-120000-test", reins.world.project, ["Asked in the terminal"]);
+  const { project: cwd, env } = reins.world;
+  execFileSync(join(repo, ".cache/bin/junie"), ["--task", "say From the terminal"], { cwd, env, stdio: "ignore" });
   await choose(phone, "#cog", "Resume");
-  await button(phone, /^About session/).tap();
-  await expect(items(phone, "reply")).toHaveText("Answer 0");
-  await send(phone, "recall");
-  await expect(items(phone, "reply").last()).toContainText(/^Asked in the terminal/);
+  await button(phone, /terminal/).tap();
+  await expect(items(phone, "reply")).toContainText("From the terminal");
+  // The agent echoes its whole prompt, which would begin with the transcript in a new session.
+  await send(phone, "echo");
+  await expect(items(phone, "reply").last()).toHaveText("echo");
+
+  await choose(phone, "#tabmenu", "Rename");
+  await phone.getByLabel("Title").fill("My own name");
+  await button(phone, "Rename").tap();
+  await expect(phone).toHaveTitle(/^My own name/);
+  await visit(phone, "#/resume");
+  await expect(button(phone, /^My own name.*In a tab/)).toBeVisible();
 });
 
 test("an error's button turns Plan off, or asks for trust, and sends the message again", async ({ reins, phone }) => {

@@ -7,6 +7,7 @@ import {
   byId,
   Card,
   call,
+  capital,
   plural,
   Row,
   type Schema,
@@ -75,8 +76,8 @@ export function Undoable({ tab }: { tab: string }) {
         {data.map(({ id, at, cause, paths }) => (
           <Row
             key={id}
-            title={describe(cause, paths)}
-            detail={[ago(at), ...paths.slice(0, 5).map(baseName)].join(" · ")}
+            title={`${capital(cause)}, ${ago(at)}`}
+            detail={[describe(cause, paths), paths.slice(0, 5).map(baseName).join(", ")].filter(Boolean).join(": ")}
           >
             <Button icon="undo" onClick={() => undo(tab, id)}>
               Undo

@@ -1,4 +1,4 @@
-import { link, Pane, type TabScreenProps } from "../kit";
+import { agentName, link, Notice, Pane, type TabScreenProps } from "../kit";
 import { Allowlist } from "./Allowlist";
 import { Extensions } from "./Extensions";
 import { Guidelines } from "./Guidelines";
@@ -31,6 +31,9 @@ export default function Project({ tab, rest }: TabScreenProps) {
           </a>
         ))}
       </nav>
+      {tab.agent !== "junie" && (
+        <Notice>This is Junie's set-up for the folder. {agentName(tab.agent)} has its own.</Notice>
+      )}
       <open.View tab={tab} />
     </Pane>
   );
