@@ -5,7 +5,15 @@ import { useEffect, useState } from "preact/hooks";
 const ROWS = 50;
 
 /** Draws the start of a long list at once, and some more after each frame. */
-export function Gradually({ first = ROWS, step = ROWS, children }: { first?: number; step?: number; children: ComponentChildren }) {
+export function Gradually({
+  first = ROWS,
+  step = ROWS,
+  children,
+}: {
+  first?: number;
+  step?: number;
+  children: ComponentChildren;
+}) {
   const all = toChildArray(children);
   const [drawn, setDrawn] = useState(first);
   const more = drawn < all.length;
