@@ -1,1 +1,0 @@
-import{a,b}from"./chunk-SHUUQTKL.js";import"./chunk-4P4C55X7.js";import"./chunk-XLFDCKO4.js";import"./chunk-UJFUPCR4.js";import"./chunk-P7POP6HP.js";import"./chunk-R2EBWEGS.js";export{a as Asked,b as default};

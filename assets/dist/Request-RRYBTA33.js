@@ -1,1 +1,0 @@
-import{a,b}from"./chunk-KS5FMN3L.js";import"./chunk-EW3FVBB5.js";import"./chunk-DHNVRS6V.js";import"./chunk-VFEQBKPK.js";import"./chunk-XHPRFLSY.js";import"./chunk-4IBT6HRX.js";export{a as Asked,b as default};

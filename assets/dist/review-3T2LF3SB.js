@@ -1,1 +1,0 @@
-import{k as a,l as b,m as c}from"./chunk-OPGJ3IZQ.js";import"./chunk-XLFDCKO4.js";import"./chunk-UJFUPCR4.js";import"./chunk-P7POP6HP.js";import"./chunk-R2EBWEGS.js";export{c as EditSheet,b as importGuidelines,a as review};

@@ -1,1 +1,0 @@
-import{k as a,l as b,m as c}from"./chunk-XVXUIG5Z.js";import"./chunk-DHNVRS6V.js";import"./chunk-VFEQBKPK.js";import"./chunk-XHPRFLSY.js";import"./chunk-4IBT6HRX.js";export{c as EditSheet,b as importGuidelines,a as review};
