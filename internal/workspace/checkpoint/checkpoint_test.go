@@ -72,7 +72,7 @@ func (b *bench) rewind(message transcript.Item) (Restored, map[string]string) {
 	require.NoError(b.t, err)
 	done, err := b.Restore(b.t.Context(), tab, b.Folder, Rewind, plan.From, plan.To, snapshot.Paths(plan.Files))
 	require.NoError(b.t, err)
-	_, err = b.Rewound(b.t.Context(), tab, b.Folder.Path(), message, done.Undo, nil)
+	_, err = b.Rewound(b.t.Context(), tab, b.Path(), message, done.Undo, nil)
 	require.NoError(b.t, err)
 	left := map[string]string{}
 	for _, file := range plan.Left {

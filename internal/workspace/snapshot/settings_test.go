@@ -107,3 +107,24 @@ func TestAFolderWithALineBreakInItsName(t *testing.T) {
 	p := gittest.At(t, outer.File("one\ntwo/sub"))
 	require.Equal(t, []string{outer.File("one\ntwo"), "sub/"}, []string{p.Dir, p.Prefix})
 }
+
+func TestASparseCheckoutWithLongIdsInTheMiddleOfAMerge(t *testing.T) {
+	t.Setenv("GIT_DEFAULT_HASH", "sha256")
+	p := gittest.New(t, files{"near/a": "0\n", "far/b": "0\n"})
+	p.Git("switch", "--quiet", "--create", "other")
+	p.Commit(files{"near/a": "theirs\n"})
+	p.Git("switch", "--quiet", "main")
+	p.Commit(files{"near/a": "ours\n"})
+	p.Git("sparse-checkout", "init", "--cone")
+	p.Git("sparse-checkout", "set", "near")
+	p.Fails("merge", "other")
+	conflicted, err := os.ReadFile(p.File("near/a"))
+	require.NoError(t, err)
+
+	before := take(t, p)
+	require.Equal(t, "far/b\nnear/a", p.Git("ls-tree", "-r", "--name-only", before.Tree))
+	p.Write(files{"near/a": "resolved\n"})
+	require.Empty(t, restoreAll(t, p, before))
+	p.Holds(files{"near/a": string(conflicted), "far/b": gittest.Gone})
+	require.Equal(t, "UU near/a", p.Git("status", "--porcelain"))
+}

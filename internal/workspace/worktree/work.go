@@ -48,7 +48,7 @@ func (w Worktree) Work(ctx context.Context) (UnmergedWork, error) {
 		if err != nil {
 			return work, err
 		}
-		work.Ignored = append(now.Omitted, slices.DeleteFunc(submodules, func(path string) bool { return !now.Covers(path) })...)
+		work.Ignored = slices.Concat(now.Omitted, slices.DeleteFunc(submodules, func(path string) bool { return !now.Covers(path) }))
 		tips = append(tips, now.Branch.Head)
 	}
 	// The agent may have left the branch, and either may have been deleted.
