@@ -153,7 +153,8 @@ func (c *Catalog) Open(ctx context.Context, agent Agent, launch Launch) (Session
 // Patience stretches a wait for an agent by as much as the user, on a slow machine, has stretched the start timeout.
 func Patience(saved *settings.Settings, usual time.Duration) time.Duration {
 	standard, _ := time.ParseDuration(defaultStartTimeout)
-	return usual * max(1, saved.Duration(startTimeoutKey)/standard)
+	stretch := max(1, float64(saved.Duration(startTimeoutKey))/float64(standard))
+	return time.Duration(float64(usual) * stretch)
 }
 
 // WithStartTimeout limits the wait for an agent that is starting or taking its settings.

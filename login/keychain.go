@@ -20,8 +20,8 @@ const (
 	keychainDeadline = 4 * time.Second
 	// promptLife is when a prompt is given up on. The library waits for ever for one whose program has died.
 	promptLife = 2 * time.Minute
-	// noLogonSession is Windows' ERROR_NO_SUCH_LOGON_SESSION: a session by SSH key has no credential store.
-	noLogonSession = syscall.Errno(1312)
+	// errNoLogonSession is Windows' ERROR_NO_SUCH_LOGON_SESSION: a session by SSH key has no credential store.
+	errNoLogonSession = syscall.Errno(1312)
 )
 
 var (
@@ -115,7 +115,7 @@ func explain(err error) error {
 	switch {
 	case err == nil, errors.Is(err, keyring.ErrNotFound):
 		return nil
-	case errors.Is(err, noLogonSession):
+	case errors.Is(err, errNoLogonSession):
 		return errNoKeychain
 	case errors.Is(err, keyring.ErrSetDataTooBig):
 		return fault.Invalid("that is too long for the keychain; check that you pasted only the key")

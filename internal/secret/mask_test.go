@@ -67,10 +67,10 @@ func TestATerminalEchoesAWordThatBeginsLikeAKey(t *testing.T) {
 }
 
 func TestNames(t *testing.T) {
-	for _, name := range strings.Fields("API_KEY apiKey x-api-key ACCESSKEY GH_PAT DB_PASS MYSQL_PWD NPM_AUTHTOKEN SECRETS SECRET_URL PGPASSWORD Authorization") {
+	for name := range strings.FieldsSeq("API_KEY apiKey x-api-key ACCESSKEY GH_PAT DB_PASS MYSQL_PWD NPM_AUTHTOKEN SECRETS SECRET_URL PGPASSWORD Authorization") {
 		require.True(t, Named(name), name)
 	}
-	for _, name := range strings.Fields("PATH KEYBOARD --monkey --max-tokens --author TOKEN_FILE authUrl SSH_AUTH_SOCK COMPASS") {
+	for name := range strings.FieldsSeq("PATH KEYBOARD --monkey --max-tokens --author TOKEN_FILE authUrl SSH_AUTH_SOCK COMPASS") {
 		require.False(t, Named(name), name)
 	}
 }

@@ -123,6 +123,8 @@ func (w *World) UseAgents(ids ...string) error {
 	maps.Copy(w.Env, setup.Keys)
 	// Copilot would otherwise unpack 235 MB into every home.
 	w.Env["XDG_CACHE_HOME"] = filepath.Join(cache, "unpacked")
+	// It saves a quarter of each start of the agents that are scripts.
+	w.Env["NODE_COMPILE_CACHE"] = filepath.Join(cache, "compiled")
 	for name, text := range setup.Files {
 		err = errors.Join(err, WriteFile(filepath.Join(w.Home, name), text))
 	}
