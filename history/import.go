@@ -2,6 +2,7 @@ package history
 
 import (
 	"context"
+	"runtime"
 	"runtime/debug"
 	"time"
 
@@ -48,9 +49,18 @@ func (a *Archive) Import(ctx context.Context, request api.ImportRequest) (report
 	if work, report.Unchanged = found.plan(since, request.Reread); len(work) > 0 {
 		run := &importer{Archive: a, survey: found, mask: a.Keys.Masker(), reread: request.Reread}
 		err = run.all(ctx, work, &report)
+		if run.total > largeImport {
+			defer handBackMemory()
+		}
 	}
 	report.Skips = found.skips
 	return report, err
+}
+
+// handBackMemory must run once the importer is out of reach. Pooled buffers outlive one collection.
+func handBackMemory() {
+	runtime.GC()
+	debug.FreeOSMemory()
 }
 
 func (i *importer) all(ctx context.Context, work []*unit, report *api.ImportReport) (err error) {
@@ -65,9 +75,6 @@ func (i *importer) all(ctx context.Context, work []*unit, report *api.ImportRepo
 		i.progress.Store(nil)
 		i.Topics.Touch(progressTopic)
 		i.Topics.Touch(changedTopic)
-		if i.total > largeImport {
-			debug.FreeOSMemory()
-		}
 	}()
 	groups := make(chan []*change)
 	i.changes = make(chan *change, 1)

@@ -5,11 +5,9 @@ package bench
 import (
 	"flag"
 	"fmt"
-	"os"
 	"os/exec"
 	"slices"
 	"testing"
-	"text/tabwriter"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -96,8 +94,7 @@ func BenchmarkTargets(b *testing.B) {
 }
 
 func printFigures() {
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 1, ' ', 0)
-	fmt.Fprintln(table, "\n| Measure\t| Figure\t| Target\t| Verdict\t|")
+	fmt.Println("\n| Measure | Figure | Target | Verdict |\n|---|---|---|---|")
 	for _, target := range targets {
 		figure, measured := figures[target.name]
 		verdict := "met"
@@ -107,11 +104,14 @@ func printFigures() {
 		case *small:
 			verdict = "none: small inputs"
 		case figure >= target.limit:
-			verdict = "MISSED"
+			verdict = "**missed**"
 		}
-		fmt.Fprintf(table, "| %s\t| %.4g %s\t| %g %s\t| %s\t|\n", target.name, figure, target.unit, target.limit, target.unit, verdict)
+		text := fmt.Sprintf("%.3g", figure)
+		if figure >= 100 {
+			text = rounded(figure)
+		}
+		fmt.Printf("| %s | %s %s | %g %s | %s |\n", target.name, text, target.unit, target.limit, target.unit, verdict)
 	}
-	_ = table.Flush()
 }
 
 // size picks the real size of an input, or the tiny one.
