@@ -9,6 +9,7 @@ import (
 	"maps"
 
 	"reins/agents/junie/files"
+	"reins/internal/store"
 	"reins/internal/transcript"
 )
 
@@ -44,21 +45,22 @@ func (c *conversion) readCalls(ctx context.Context) error {
 
 // saveCalls adds the calls' arguments and images to their steps, which may be from an earlier import.
 // Images whose step cannot be told get a card of their own, at the end.
-func (c *change) saveCalls(ctx context.Context, tx *sql.Tx) error {
+func (c *change) saveCalls(ctx context.Context, tx *store.Statements) error {
 	patched := transcript.Batch{Conversation: c.Conversation}
 	for i, call := range c.calls {
 		var stored []byte
-		err := tx.QueryRowContext(ctx, "SELECT coalesce(whole, preview) FROM items WHERE conversation = ? AND id IN (?, ?) AND kind = 'tool'",
-			c.Conversation.ID, call.IDs[0], call.IDs[1]).Scan(&stored)
-		item := transcript.Item{ID: call.IDs[0], Seq: c.callSeq + int64(i), Kind: transcript.Tool, Status: transcript.Done, Action: transcript.Other, Title: call.Name}
-		switch {
-		case err == nil:
-			err = json.Unmarshal(stored, &item)
-		case errors.Is(err, sql.ErrNoRows) && len(call.Images) == 0:
-			continue
-		}
-		if err != nil && !errors.Is(err, sql.ErrNoRows) {
+		if err := tx.Each(ctx, func(row *sql.Rows) error { return row.Scan(&stored) },
+			"SELECT coalesce(whole, preview) FROM items WHERE conversation = ? AND id IN (?, ?) AND kind = 'tool' LIMIT 1",
+			c.Conversation.ID, call.IDs[0], call.IDs[1]); err != nil {
 			return err
+		}
+		item := transcript.Item{ID: call.IDs[0], Seq: c.callSeq + int64(i), Kind: transcript.Tool, Status: transcript.Done, Action: transcript.Other, Title: call.Name}
+		if stored != nil {
+			if err := json.Unmarshal(stored, &item); err != nil {
+				return err
+			}
+		} else if len(call.Images) == 0 {
+			continue
 		}
 		item.Input, item.Attachments = call.Arguments, nil
 		for _, image := range call.Images {
@@ -69,5 +71,5 @@ func (c *change) saveCalls(ctx context.Context, tx *sql.Tx) error {
 		}
 	}
 	maps.Copy(c.documents.Texts, patched.Documents().Texts)
-	return patched.Save(ctx, tx)
+	return patched.SaveAmong(ctx, tx)
 }

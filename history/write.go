@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"reins/agents/junie/files"
+	"reins/internal/store"
 	"reins/internal/transcript"
 )
 
@@ -95,11 +96,13 @@ func (a *Archive) write(ctx context.Context, groups <-chan []*change) error {
 }
 
 func (a *Archive) commit(ctx context.Context, group []*change) error {
-	return a.DB.Write(ctx, func(tx *sql.Tx) error {
+	return a.DB.Write(ctx, func(transaction *sql.Tx) error {
+		tx := store.Reusing(transaction)
 		var documents []transcript.Documents
 		for _, c := range group {
 			var deleted bool // while it was being read
-			if err := tx.QueryRowContext(ctx, "SELECT count(*) FROM deleted_conversations WHERE id = ?", c.Conversation.ID).Scan(&deleted); err != nil {
+			if err := tx.Each(ctx, func(row *sql.Rows) error { return row.Scan(&deleted) },
+				"SELECT count(*) FROM deleted_conversations WHERE id = ?", c.Conversation.ID); err != nil {
 				return err
 			}
 			if deleted {
@@ -133,11 +136,11 @@ func (a *Archive) saveFiles(c *change) error {
 	return nil
 }
 
-func (c *change) save(ctx context.Context, tx *sql.Tx) (err error) {
+func (c *change) save(ctx context.Context, tx *store.Statements) (err error) {
 	id := c.Conversation.ID
 	exec := func(when bool, statement string, args ...any) {
 		if when && err == nil {
-			_, err = tx.ExecContext(ctx, statement, args...)
+			err = tx.Exec(ctx, statement, args...)
 		}
 	}
 	exec(c.absorbs != "", "DELETE FROM conversations WHERE id = ?", c.absorbs)
@@ -147,7 +150,7 @@ func (c *change) save(ctx context.Context, tx *sql.Tx) (err error) {
 	const dropRaw = "DELETE FROM raw_copies WHERE conversation = ? AND name = ?"
 	exec(c.clear && c.clearLog, dropRaw, id, rawLog)
 	if err == nil {
-		err = c.Save(ctx, tx)
+		err = c.SaveAmong(ctx, tx)
 	}
 	for _, frame := range c.raw {
 		exec(frame.name != rawLog, dropRaw, id, frame.name)

@@ -40,7 +40,7 @@ func (b Batch) Documents() Documents {
 
 // Index makes saved items searchable. Call it last in a transaction, and once: FTS5 writes out
 // a segment whenever another statement intervenes or a row id is not above the last.
-func Index(ctx context.Context, tx *sql.Tx, all ...Documents) error {
+func Index(ctx context.Context, tx *store.Statements, all ...Documents) error {
 	rows := map[int64]string{}
 	for _, documents := range all {
 		if err := documents.addRows(ctx, tx, rows); err != nil {
@@ -52,8 +52,8 @@ func Index(ctx context.Context, tx *sql.Tx, all ...Documents) error {
 		"INSERT OR REPLACE INTO search (rowid, text) VALUES (?, ?)")
 }
 
-func (d Documents) addRows(ctx context.Context, tx *sql.Tx, rows map[int64]string) error {
-	if _, err := tx.ExecContext(ctx, "INSERT OR IGNORE INTO search_ranges (conversation) SELECT id FROM conversations WHERE id = ?", d.Conversation); err != nil {
+func (d Documents) addRows(ctx context.Context, tx *store.Statements, rows map[int64]string) error {
+	if err := tx.Exec(ctx, "INSERT OR IGNORE INTO search_ranges (conversation) SELECT id FROM conversations WHERE id = ?", d.Conversation); err != nil {
 		return err
 	}
 	ids := slices.Collect(maps.Keys(d.Texts))
@@ -61,21 +61,14 @@ func (d Documents) addRows(ctx context.Context, tx *sql.Tx, rows map[int64]strin
 	if err != nil {
 		return err
 	}
-	keys, err := tx.QueryContext(ctx, `SELECT wanted.key, (number << ?3) + coalesce(items.key, 0)
+	return tx.Each(ctx, func(keys *sql.Rows) error {
+		var at, id int64
+		err := keys.Scan(&at, &id)
+		rows[id] = d.Texts[ids[at]]
+		return err
+	}, `SELECT wanted.key, (number << ?3) + coalesce(items.key, 0)
 		FROM search_ranges, json_each(?2) AS wanted LEFT JOIN items ON items.conversation = ?1 AND items.id = wanted.value
 		WHERE search_ranges.conversation = ?1 AND (items.key IS NOT NULL OR wanted.value = '')`, d.Conversation, string(list), keyBits)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = keys.Close() }()
-	for keys.Next() {
-		var at, id int64
-		if err := keys.Scan(&at, &id); err != nil {
-			return err
-		}
-		rows[id] = d.Texts[ids[at]]
-	}
-	return keys.Err()
 }
 
 // CompactIndex writes the index anew without the words of deleted rows. FTS5 only marks those, and its
@@ -140,7 +133,7 @@ func (t staleTab) index(ctx context.Context, db *store.DB) error {
 		documents := batch.Documents()
 		more = size >= indexBytes
 		if err := db.Write(ctx, func(tx *sql.Tx) error {
-			if err := Index(ctx, tx, documents); err != nil || more {
+			if err := Index(ctx, store.Reusing(tx), documents); err != nil || more {
 				return err
 			}
 			_, err := tx.ExecContext(ctx, "UPDATE search_ranges SET rev = ?, seq = ?, title = ? WHERE conversation = ?", t.nowRev, t.nowSeq, t.head.Title, t.head.ID)

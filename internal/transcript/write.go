@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+
+	"reins/internal/store"
 )
 
 // SourceTab is the source of the conversations that are Reins's own tabs.
@@ -37,9 +39,12 @@ type Batch struct {
 }
 
 // Save writes the batch.
-func (b Batch) Save(ctx context.Context, tx *sql.Tx) error {
+func (b Batch) Save(ctx context.Context, tx *sql.Tx) error { return b.SaveAmong(ctx, store.Reusing(tx)) }
+
+// SaveAmong is Save for a transaction that writes many batches.
+func (b Batch) SaveAmong(ctx context.Context, tx *store.Statements) error {
 	c := b.Conversation
-	if _, err := tx.ExecContext(ctx, `INSERT INTO conversations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+	if err := tx.Exec(ctx, `INSERT INTO conversations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT DO UPDATE SET source = excluded.source, agent = excluded.agent, session_id = excluded.session_id,
 			title = excluded.title, dir = excluded.dir, created_at = excluded.created_at,
 			updated_at = excluded.updated_at, state = excluded.state`,
@@ -47,7 +52,7 @@ func (b Batch) Save(ctx context.Context, tx *sql.Tx) error {
 		return err
 	}
 	if c.Source == SourceTab && c.SessionID != "" {
-		if _, err := tx.ExecContext(ctx, "INSERT OR IGNORE INTO tab_sessions VALUES (?, ?)", c.SessionID, c.ID); err != nil {
+		if err := tx.Exec(ctx, "INSERT OR IGNORE INTO tab_sessions VALUES (?, ?)", c.SessionID, c.ID); err != nil {
 			return err
 		}
 	}
@@ -84,23 +89,13 @@ func (b Batch) itemRow(i int) ([]any, error) {
 	return []any{b.Conversation.ID, item.ID, item.Seq, rev, string(item.Kind), string(item.Status), string(previewJSON), whole}, nil
 }
 
-func execEach(ctx context.Context, tx *sql.Tx, count int, row func(int) ([]any, error), statement string) error {
-	if count == 0 {
-		return nil
-	}
-	prepared, err := tx.PrepareContext(ctx, statement)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = prepared.Close() }()
-	// The driver would start a goroutine for each row to watch the context. The transaction watches it already.
-	ctx = context.WithoutCancel(ctx)
+func execEach(ctx context.Context, tx *store.Statements, count int, row func(int) ([]any, error), statement string) error {
 	for i := range count {
 		args, err := row(i)
 		if err != nil {
 			return err
 		}
-		if _, err := prepared.ExecContext(ctx, args...); err != nil {
+		if err := tx.Exec(ctx, statement, args...); err != nil {
 			return err
 		}
 	}
