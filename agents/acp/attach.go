@@ -19,6 +19,8 @@ func (s *Session) attach(ctx context.Context) error {
 	switch {
 	case id == "":
 		return s.enter(ctx, "session/new", "")
+	case s.Launch.ForkAt != "":
+		return s.forkAtCursor(ctx, id)
 	case s.Launch.Fork:
 		return s.fork(ctx, id)
 	case s.Can("sessionCapabilities.resume") && !s.replay: // it does not play the conversation back
@@ -40,12 +42,28 @@ func (s *Session) fork(ctx context.Context, id string) error {
 	return s.enter(ctx, "session/load", s.ID())
 }
 
+// forkAtCursor takes any refusal for a lost session: the session as it stands holds turns that the user has rewound.
+func (s *Session) forkAtCursor(ctx context.Context, id string) error {
+	if !s.Can("sessionCapabilities.fork") {
+		return agents.ErrSessionGone
+	}
+	err := s.fork(ctx, id)
+	if refusal, ok := errors.AsType[*Error](err); ok && refusal.Code != authRequired {
+		return fmt.Errorf("%w: %s", agents.ErrSessionGone, refusal.Error())
+	}
+	return err
+}
+
 func (s *Session) enter(ctx context.Context, method, id string) error {
 	makesNew := method == "session/new" || method == "session/fork"
 	if !makesNew {
 		s.locked(func() { s.id = id })
 	}
-	_, err := s.Conn.Send(method, sessionParams(s.Launch, id), func(result gjson.Result) {
+	params := sessionParams(s.Launch, id)
+	if method == "session/fork" && s.Launch.ForkAt != "" {
+		params["cursorId"] = s.Launch.ForkAt
+	}
+	_, err := s.Conn.Send(method, params, func(result gjson.Result) {
 		if makesNew {
 			s.locked(func() { s.id = result.Get("sessionId").Str })
 		}

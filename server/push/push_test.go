@@ -158,7 +158,7 @@ func TestABusyServiceIsTriedAgainWhenItSays(t *testing.T) {
 		busy := func(status int, wait string) *http.Response {
 			return &http.Response{StatusCode: status, Header: http.Header{"Retry-After": {wait}}}
 		}
-		service := push(t, busy(429, "120"), busy(503, time.Now().Add(time.Hour).UTC().Format(http.TimeFormat)), busy(500, "soon"), busy(201, ""))
+		service := push(t, busy(429, "120"), busy(503, time.Now().Add(time.Hour).UTC().Format(http.TimeFormat)), busy(500, "soon"), busy(201, "")) //nolint:bodyclose // the sender closes them
 		require.Equal(t, []time.Duration{0, 2 * time.Minute, time.Hour, time.Hour + 4*firstRetry}, service.times)
 		require.Len(t, service.tokens, 1)
 	})

@@ -86,7 +86,7 @@ export function Past({ id, at }: { id: string; at: number }) {
           <>
             {detail.forkedFrom && (
               <p class="history-fork muted small">
-                This is a fork. What came before is in <a href={pastLink(detail.forkedFrom)}>its parent</a>.
+                What came before is in <a href={pastLink(detail.forkedFrom)}>an earlier conversation</a>.
               </p>
             )}
             <Reading detail={detail} first={first} found={at > 0} />
