@@ -152,16 +152,19 @@ func (s *scaled) call(method, path string, body any, want string) string {
 	defer reply.Close()
 	text, err := io.ReadAll(reply)
 	require.NoError(s.b, err)
-	return s.holding(string(text), want)
+	s.mustHold(string(text), want)
+	return string(text)
 }
 
-func (s *scaled) holding(text, want string) string {
-	require.True(s.b, strings.Contains(text, want), "no %q in %.2000s", want, text)
-	return text
+// mustHold quotes only the start of a text, which can be a whole transcript.
+func (s *scaled) mustHold(text, want string) {
+	if !strings.Contains(text, want) {
+		s.b.Fatalf("no %q in %.2000s", want, text)
+	}
 }
 
-// run returns the output of a command, which must hold a text, and notes the command's memory.
-func (s *scaled) run(stdin, want string, args ...string) string {
+// run runs a command whose output must hold a text, and notes its memory.
+func (s *scaled) run(stdin, want string, args ...string) {
 	var output strings.Builder
 	cmd := s.Command(s.Binary, args...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &output, &output
@@ -173,7 +176,8 @@ func (s *scaled) run(stdin, want string, args ...string) string {
 		select {
 		case err := <-ended:
 			require.NoError(s.b, err, "reins %q: %.2000s", args, &output)
-			return s.holding(output.String(), want)
+			s.mustHold(output.String(), want)
+			return
 		case <-time.After(2 * time.Millisecond):
 			s.clientMemory = max(s.clientMemory, float64(harness.StatusField(status, "VmHWM"))/1024)
 		}

@@ -39,7 +39,9 @@ type Batch struct {
 }
 
 // Save writes the batch.
-func (b Batch) Save(ctx context.Context, tx *sql.Tx) error { return b.SaveAmong(ctx, store.Reusing(tx)) }
+func (b Batch) Save(ctx context.Context, tx *sql.Tx) error {
+	return b.SaveAmong(ctx, store.Reusing(tx))
+}
 
 // SaveAmong is Save for a transaction that writes many batches.
 func (b Batch) SaveAmong(ctx context.Context, tx *store.Statements) error {
