@@ -2,6 +2,7 @@ package store_test
 
 import (
 	"database/sql"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -90,4 +91,13 @@ func TestAFullDiskIsNamedAndWritingRecovers(t *testing.T) {
 	require.ErrorContains(t, db.Exec(t.Context(), insert), "is full")
 	require.NoError(t, db.Exec(t.Context(), "PRAGMA max_page_count = 100000"))
 	require.NoError(t, db.Exec(t.Context(), insert))
+}
+
+// A migration that slipped in between two others would never run on a database that has the later one.
+func TestMigrationsAreNumberedWithoutGaps(t *testing.T) {
+	steps, err := os.ReadDir("migrations")
+	require.NoError(t, err)
+	for i, step := range steps {
+		require.True(t, strings.HasPrefix(step.Name(), fmt.Sprintf("%03d_", i+1)), step.Name())
+	}
 }
