@@ -3,6 +3,9 @@ package acp
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -20,7 +23,7 @@ func (s *Session) question(id json.RawMessage, params gjson.Result) agents.Reque
 		types[name.Str] = property.Get("type").Str
 		item.Fields = append(item.Fields, transcript.Field{
 			Name: name.Str, Label: cmp.Or(property.Get("title").Str, property.Get("description").Str, name.Str),
-			Options: optionsOf(property), Multiple: types[name.Str] == "array",
+			Options: optionsOf(property), Multiple: types[name.Str] == "array", Check: numberCheck(property),
 			Required: slices.ContainsFunc(schema.Get("required").Array(), func(required gjson.Result) bool { return required.Str == name.Str }),
 		})
 	}
@@ -56,6 +59,28 @@ func optionsOf(property gjson.Result) (options []transcript.Option) {
 		options = append(options, transcript.Option{Value: value, Label: cmp.Or(option.Get("title").Str, value), Description: option.Get("description").Str})
 	}
 	return options
+}
+
+// numberCheck holds an answer to a numeric field's type and bounds. Other fields get none.
+func numberCheck(property gjson.Result) func(string) error {
+	kind, least, most := property.Get("type").Str, property.Get("minimum"), property.Get("maximum")
+	if kind != "number" && kind != "integer" {
+		return nil
+	}
+	return func(answer string) error {
+		var number float64
+		switch err := json.Unmarshal([]byte(answer), &number); {
+		case err != nil || answer == "null":
+			return errors.New("type a number in plain digits, such as 12 or 1.5")
+		case kind == "integer" && number != math.Trunc(number):
+			return errors.New("type a whole number")
+		case least.Type == gjson.Number && number < least.Num:
+			return fmt.Errorf("the least is %s", least.Raw)
+		case most.Type == gjson.Number && number > most.Num:
+			return fmt.Errorf("the most is %s", most.Raw)
+		}
+		return nil
+	}
 }
 
 // typed returns an answer as the JSON type that its field asks for, where it reads as one.

@@ -201,6 +201,19 @@ func TestQuestionsAreCardsEvenAtFull(t *testing.T) {
 	require.Contains(t, r.Fail("tab", "answer", tab.ID, question.ID, "red"), "already answered")
 }
 
+func TestAQuestionForANumberTakesOnlyOneThatFits(t *testing.T) {
+	t.Parallel()
+	r := harness.Start(t)
+	tab := r.NewTab("junie")
+	tab.Send("ask-number How many?")
+	question := tab.WaitItem(transcript.Question, transcript.Pending)
+	for answer, why := range map[string]string{"three": "plain digits", "1,5": "plain digits", "1.5": "whole number", "0": "least is 1", "11": "most is 10"} {
+		require.Contains(t, r.Fail("tab", "answer", tab.ID, question.ID, answer), why)
+	}
+	tab.Do("answer", question.ID, " 3 ")
+	require.Equal(t, []string{"You answered: 3"}, tab.WaitIdle().Texts(transcript.Reply))
+}
+
 func TestASideQuestionCannotEditAndLeavesTheContextAlone(t *testing.T) {
 	t.Parallel()
 	r := harness.Start(t)

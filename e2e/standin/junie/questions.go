@@ -16,6 +16,9 @@ func (t *turn) ask(s script.Step) {
 		return
 	}
 	field := object{"type": "string", "title": parts[0]}
+	if s.Verb == "ask-number" {
+		field = object{"type": "integer", "title": parts[0], "minimum": 1, "maximum": 10}
+	}
 	var options []object
 	for _, option := range parts[1:] {
 		options = append(options, object{"const": option, "title": option})

@@ -31,7 +31,7 @@ func init() {
 		"context": func(t *turn, s script.Step) { t.used = s.Int(0); t.reportContext() },
 
 		"run": (*turn).run, "spawn": (*turn).spawn, "write": (*turn).write, "edit": (*turn).edit, "read": (*turn).read,
-		"mcp": (*turn).callMCP, "child": (*turn).child, "ask": (*turn).ask, "plan": (*turn).plan,
+		"mcp": (*turn).callMCP, "child": (*turn).child, "ask": (*turn).ask, "ask-number": (*turn).ask, "plan": (*turn).plan,
 		"steps": (*turn).showSteps, "step-limit": (*turn).stepLimit, "drift": (*turn).drift,
 
 		"wait-for":     (*turn).waitFor,
