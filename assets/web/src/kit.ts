@@ -3,7 +3,7 @@
 export { agentName, allAgents, findAgent, useAgents } from "./core/agents";
 export { api, byId, call, hasStatus, request, token } from "./core/api";
 export { Conversation, isQueued } from "./core/conversation";
-export { touch, wide } from "./core/device";
+export { touch, wantsPush, wide } from "./core/device";
 export { addToDraft, type Draft, draftOf } from "./core/drafts";
 export { lazy } from "./core/lazy";
 export { type Outgoing, outbox, release, sendMessage, takeBack } from "./core/outbox";

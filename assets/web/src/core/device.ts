@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import { stored } from "./storage";
 
 function media(query: string) {
   const list = matchMedia(query);
@@ -14,3 +15,6 @@ export const wide = media("(min-width: 860px)");
 
 /** Whether the main pointer is a finger, and so the keyboard is on the screen. */
 export const touch = media("(pointer: coarse)");
+
+/** Whether the user has turned alerts on in this browser; undefined until they have seen the offer. */
+export const wantsPush = stored<boolean | undefined>("push", undefined);

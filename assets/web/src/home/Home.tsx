@@ -1,5 +1,19 @@
-import { Button, Card, Empty, Loading, lazy, Pane, Row, Section, type Tab, tabs, touch, useAgents, wide } from "../kit";
-import { wantsPush } from "../shell/install";
+import {
+  Button,
+  Card,
+  Empty,
+  Loading,
+  lazy,
+  Pane,
+  Row,
+  Section,
+  type Tab,
+  tabs,
+  touch,
+  useAgents,
+  wantsPush,
+  wide,
+} from "../kit";
 import { groups } from "./groups";
 import { Brand, MainMenu } from "./MainMenu";
 import { TabRow } from "./TabRow";

@@ -14,8 +14,8 @@ import {
   Switch,
   toast,
   useResource,
+  wantsPush,
 } from "../kit";
-import { wantsPush } from "../shell/install";
 import { Checklist } from "./Checklist";
 import { readPush } from "./subscription";
 import "./reach.css";

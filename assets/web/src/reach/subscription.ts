@@ -1,5 +1,5 @@
-import { api, call, type Schema } from "../kit";
-import { registerWorker, wantsPush } from "../shell/install";
+import { api, call, type Schema, wantsPush } from "../kit";
+import { registerWorker } from "../shell/install";
 import { subscribe } from "./subscribe";
 
 export interface PushState extends Readonly<Schema["AlertSetup"]> {

@@ -6,7 +6,6 @@ import { Button, Empty, errorText, Loading, lazy, live, token, wide } from "../k
 import { screens, tabScreens } from "../screens";
 import { Overlays } from "../ui/dialogs";
 import { Banners } from "./Banners";
-import { installWorker } from "./install";
 import { redeeming } from "./pairing";
 import { SignIn } from "./SignIn";
 import { fetchTabScripts } from "./tabScripts";
@@ -42,7 +41,8 @@ export function preloadWhenLive() {
     started = true;
     await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
     await TabScreen.preload();
-    await installWorker();
+    // If this fails, the next start tries again.
+    await import("./install").then(({ installWorker }) => installWorker()).catch(() => {});
   });
 }
 

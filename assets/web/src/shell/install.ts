@@ -1,8 +1,5 @@
 import { set } from "idb-keyval";
-import { base, stored, token } from "../kit";
-
-/** Whether the user has turned alerts on in this browser; undefined until they have seen the offer. */
-export const wantsPush = stored<boolean | undefined>("push", undefined);
+import { base, token, wantsPush } from "../kit";
 
 /** Resolves to nothing where there can be no service worker, such as in Chrome under a certificate warning. */
 export async function registerWorker() {
@@ -14,6 +11,5 @@ export async function installWorker() {
   if (!(await registerWorker())) return;
   // The worker cannot read localStorage, and needs the token to act on a notification.
   token.subscribe((value) => set(`token ${base.href}`, value));
-  // If this fails, the next start tries again.
-  if (wantsPush.peek()) await import("../reach/subscription").then(({ renew }) => renew()).catch(() => {});
+  if (wantsPush.peek()) await (await import("../reach/subscription")).renew();
 }
