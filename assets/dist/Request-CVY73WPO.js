@@ -1,1 +1,0 @@
-import{a,b}from"./chunk-2P3NXLRY.js";import"./chunk-GRUGEZ2E.js";import"./chunk-R56IEIDY.js";import"./chunk-VFEQBKPK.js";import"./chunk-GXCTT6E6.js";import"./chunk-4IBT6HRX.js";export{a as Asked,b as default};

@@ -1,1 +1,0 @@
-import{na as s,t as n,u as i}from"./chunk-GXCTT6E6.js";function a(){let{data:r}=s(()=>i(n.GET("/api/config")),[],"config");return{get:e=>r?.find(t=>t.key===e)?.value,set:(e,t)=>n.PUT("/api/config/{key}",{params:{path:{key:e}},body:{value:t}})}}export{a};

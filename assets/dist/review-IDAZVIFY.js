@@ -1,1 +1,0 @@
-import{i as a,j as b}from"./chunk-BK3GQKUK.js";import"./chunk-R56IEIDY.js";import"./chunk-VFEQBKPK.js";import"./chunk-GXCTT6E6.js";import"./chunk-4IBT6HRX.js";export{b as importGuidelines,a as review};
