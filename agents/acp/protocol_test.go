@@ -194,3 +194,18 @@ func TestALongTurnKeepsOnlyItsLatestOutputs(t *testing.T) {
 	}
 	require.Equal(t, keptCalls, kept)
 }
+
+func TestASteeredMessageGoesAgainOnlyAfterADefiniteRefusal(t *testing.T) {
+	for answer, goesAgain := range map[string]bool{
+		`"result":{"outcome":"promptRequired"}`:                  true,
+		`"error":{"code":-32602,"message":"steering_turn_busy"}`: true,
+		`"result":{"outcome":"injected"}`:                        false,
+		`"result":{"outcome":"queued"}`:                          false,
+		`"result":{}`:                                            false,
+	} {
+		p := newPeer(agents.Launch{}, `{}`, map[string]string{"_session/steering": answer})
+		p.turn = &turn{}
+		taken, err := p.Steer(t.Context(), agents.Prompt{Text: "also this"})
+		require.Equal(t, goesAgain, !taken && err == nil, answer)
+	}
+}

@@ -3,6 +3,7 @@ package acp
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -39,8 +40,14 @@ func (s *Session) Steer(ctx context.Context, prompt agents.Prompt) (bool, error)
 	if _, refused := errors.AsType[*Error](err); refused {
 		return false, nil
 	}
-	outcome := reply.Get("outcome").Str
-	return outcome == "injected" || outcome == "startedNewTurn", err
+	switch outcome := reply.Get("outcome").Str; {
+	case outcome == "injected" || outcome == "startedNewTurn":
+		return true, nil
+	case err != nil || outcome == "promptRequired" || outcome == "failed":
+		return false, err
+	default: // It may have the message, which must not go twice.
+		return false, fmt.Errorf("it answered with the unknown outcome %q", outcome)
+	}
 }
 
 // unownedTurn returns the channel of a turn that steering began, or ends the turn if there is none.
