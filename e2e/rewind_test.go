@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -143,4 +144,20 @@ func TestRewindOutsideGitTakesOnlyTheConversation(t *testing.T) {
 	require.Empty(t, tab.Show().Of(transcript.User))
 	tab.Do("undo")
 	require.Len(t, tab.Show().Of(transcript.User), 1)
+}
+
+func TestUndoLeavesASessionToTheTabThatHasAdoptedIt(t *testing.T) {
+	t.Parallel()
+	r := harness.Start(t)
+	tab := r.NewTab("junie")
+	session := tab.Info("--id", "first").Session
+	tab.Do("rewind", "first", "--yes")
+	r.Restart() // so that its Junie has gone, and the session does not look open
+	yesterday := time.Now().Add(-24 * time.Hour)
+	require.NoError(t, os.Chtimes(filepath.Join(r.JunieHome, "sessions", session, "events.jsonl"), yesterday, yesterday))
+	other := r.Tab(r.Run("tab", "adopt", "junie", session))
+	require.Equal(t, session, other.Info().Session)
+	require.Contains(t, tab.Do("undo"), "The conversation is back")
+	require.Contains(t, tab.Ask("echo"), handedOver)
+	require.NotEqual(t, session, tab.Info().Session)
 }

@@ -44,6 +44,10 @@ func (m *Manager) Rewind(id, item string) (cut Cut, err error) {
 
 // UndoRewind brings back what a rewind took from the conversation.
 func (m *Manager) UndoRewind(id string, cut Cut) error {
+	adopters, _ := m.board.list(func(other boardEntry) bool { return other.ID != id && other.SessionID == cut.Thread.SessionID })
+	if cut.Thread.SessionID != "" && cut.Thread.ForkAt == "" && len(adopters) > 0 {
+		cut.Thread, cut.Context = thread{Behind: true}, agents.Context{} // or two tabs would write to one session
+	}
 	return m.durably(id, func(m *machine) error { return m.undoRewind(cut) })
 }
 
