@@ -42,6 +42,11 @@ type Settings struct {
 	Effort string `json:"effort"`
 }
 
+// AllowsMore reports whether s lets an agent do anything unasked that other does not.
+func (s Settings) AllowsMore(other Settings) bool {
+	return s.Level.Wider(other.Level) || other.Plan && !s.Plan
+}
+
 // ErrRestart is Configure's answer to settings that take effect only in a new process.
 var ErrRestart = errors.New("the agent must restart for these settings")
 

@@ -46,7 +46,10 @@ func (m *machine) change(change api.TabChange) error {
 		m.Title = strings.Join(strings.Fields(*change.Title), " ")
 		m.Named = m.Title != ""
 	}
-	m.Settings = changed(m.Settings, change)
+	before := m.Settings
+	if m.Settings = changed(before, change); before.AllowsMore(m.Settings) {
+		m.world.narrow()
+	}
 	m.applyLevel()
 	if m.turn != nil {
 		m.world.nudge()
@@ -65,7 +68,6 @@ func (m *machine) switchAgent(agent string) {
 	m.dropSession()
 	m.Agent, m.Run, m.Model, m.Effort, m.meters = agent, "", "", "", nil
 	m.Run = m.world.chooseRun(m.Settings)
-	m.Plan = m.Plan && m.Run != agents.OneShot
 	m.offer = m.world.lastOffer()
 }
 

@@ -34,6 +34,16 @@ type link struct {
 	agents.Session
 	era   int
 	ended atomic.Bool
+	// confirmed is what the agent last agreed to. Only jobs use it.
+	confirmed agents.Settings
+}
+
+func (l *link) Configure(ctx context.Context, settings agents.Settings) error {
+	err := l.Session.Configure(ctx, settings)
+	if err == nil {
+		l.confirmed = settings
+	}
+	return err
 }
 
 func (d *driver) init(t *tab) {
@@ -86,6 +96,18 @@ func (d *driver) nudge() {
 	case d.nudged <- struct{}{}:
 	default:
 	}
+}
+
+// narrow does not leave it to the next message, since an agent can go on by itself when a background command ends.
+func (d *driver) narrow() {
+	d.enqueue(func(ctx context.Context) {
+		if d.link == nil || d.link.ended.Load() || !d.link.confirmed.AllowsMore(d.tab.snapshot().Settings) {
+			return
+		}
+		if _, err := d.connect(ctx, nil); err != nil {
+			d.disconnect()
+		}
+	})
 }
 
 func (d *driver) interrupt() {

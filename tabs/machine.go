@@ -60,6 +60,8 @@ type effects interface {
 	deliver()
 	// nudge makes the running turn call nextInterjection.
 	nudge()
+	// narrow holds a running agent to the tab's level once its turn, if any, is over.
+	narrow()
 	// interrupt stops the running turn.
 	interrupt()
 	// release ends the agent's process, and discards what it still reports.

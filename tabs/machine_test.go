@@ -89,6 +89,7 @@ type model struct {
 
 func (x *model) deliver()                           { x.starting = true }
 func (*model) nudge()                               {}
+func (*model) narrow()                              {}
 func (*model) interrupt()                           {}
 func (*model) release()                             {}
 func (*model) chooseRun(agents.Settings) agents.Run { return agents.ACP }

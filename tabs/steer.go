@@ -45,7 +45,7 @@ func (m *machine) nextInterjection() (interjection, bool) {
 func (m *machine) reconfigured(wanted agents.Settings, err error) {
 	before := m.turn.applied
 	m.turn.applied = wanted
-	if err != nil && (before.Level.Wider(wanted.Level) || wanted.Plan && !before.Plan) {
+	if err != nil && before.AllowsMore(wanted) {
 		m.stop(fmt.Errorf("the turn was stopped, since the agent could not narrow its level while it worked: %w", err))
 	}
 }

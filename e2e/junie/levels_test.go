@@ -178,3 +178,27 @@ func TestPlanIsRefusedWhereJunieHasNone(t *testing.T) {
 	require.Contains(t, r.NewTab("junie", "--plan").AskFails("write a.txt x"), "Turn Plan off")
 	require.Empty(t, prompts(r))
 }
+
+// An agent can go on by itself between turns, as when a background command ends.
+func TestANarrowerLevelReachesAnIdleAgentAtOnce(t *testing.T) {
+	t.Parallel()
+	r := harness.Start(t)
+	tab := r.NewTab("junie", "--level", "auto")
+	before := tab.Info()
+	tab.Do("set", "--level", "ask")
+	harness.Until(t, "Junie is back at off", func() bool {
+		frames := r.JunieFrames("session/set_config_option")
+		return frames[len(frames)-1].Get("params.value").Str == "off"
+	})
+	require.Equal(t, before.PID, tab.Info().PID)
+}
+
+func TestAnIdleAgentThatWillNotNarrowIsEnded(t *testing.T) {
+	t.Parallel()
+	r := harness.Start(t)
+	tab := r.NewTab("junie", "--level", "auto")
+	pid := tab.Info().PID
+	r.Switch("STUCK_BRAVE", "1")
+	tab.Do("set", "--level", "ask")
+	harness.Until(t, "Junie has ended", func() bool { return !harness.Alive(pid) })
+}

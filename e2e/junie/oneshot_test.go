@@ -172,3 +172,17 @@ func TestPlanIsRefusedOnATabThatIsAboutToMoveToOneShotRuns(t *testing.T) {
 	r.Run("config", "set", "agentRun.junie", "oneshot")
 	require.Contains(t, r.Fail("tab", "set", tab.ID, "--plan"), "one-shot runs have no Plan")
 }
+
+func TestChangingToOneShotRunsNeverTurnsPlanOff(t *testing.T) {
+	t.Parallel()
+	r := harness.Start(t)
+	r.Run("config", "set", "agentRun.junie", "oneshot")
+	r.Run("agents", "add", "other", "--", r.Env["JUNIE_BIN"], "--acp=true")
+	tab := r.NewTab("other", "--level", "full", "--plan")
+	tab.Do("set", "--agent", "junie")
+	require.Contains(t, tab.AskFails("write a.txt x"), "Turn Plan off")
+	require.False(t, r.Exists("a.txt"))
+	tab.Do("set", "--plan=false")
+	tab.Ask("write a.txt x\nsay ok")
+	require.True(t, r.Exists("a.txt"))
+}
