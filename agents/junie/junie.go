@@ -31,7 +31,7 @@ var about = agents.Info{
 	ID: "junie", Name: "Junie", Judges: true, Preference: 1, EditsUnasked: []agents.Level{agents.Ask, agents.Auto, agents.Full},
 	Keys: []string{
 		"JUNIE_API_KEY", "JUNIE_OPENAI_API_KEY", "JUNIE_ANTHROPIC_API_KEY", "JUNIE_GOOGLE_API_KEY",
-		"JUNIE_GROK_API_KEY", "JUNIE_META_API_KEY", "JUNIE_OPENROUTER_API_KEY",
+		"JUNIE_GROK_API_KEY", "JUNIE_META_API_KEY", "JUNIE_OPENROUTER_API_KEY", "JUNIE_LITELLM_API_KEY",
 	},
 	Levels: agents.LevelLines{
 		Ask:  "Edits the project freely; asks before commands.",

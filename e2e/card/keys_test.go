@@ -104,6 +104,19 @@ func TestAKeyInTheKeychainReachesOnlyItsAgentAndIsNeverShown(t *testing.T) {
 	require.NotContains(t, r.Read(r.Output()), planted)
 }
 
+func TestEveryKeyThatJunieReadsIsKeptFromOtherAgents(t *testing.T) {
+	t.Parallel()
+	r := harness.New(t)
+	for _, provider := range []string{"", "OPENAI_", "ANTHROPIC_", "GOOGLE_", "GROK_", "META_", "OPENROUTER_", "LITELLM_"} {
+		r.Env["JUNIE_"+provider+"API_KEY"] = planted
+	}
+	r.Serve().Run("agents", "add", "other", "--", r.Env["JUNIE_BIN"], "--acp=true")
+	r.NewTab("other").Ask("say Hello.")
+	env, _ := lastEnv(r)
+	require.Contains(t, env, "JUNIE_HOME")
+	require.NotContains(t, env, planted)
+}
+
 // halves is an ACP agent that prints its two arguments as two chunks.
 const halves = `
 reply() { read -r line; id=${line#*\"id\":}; id=${id%%,*}; }
