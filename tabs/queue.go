@@ -75,6 +75,8 @@ func checkMessage(item transcript.Item) error {
 	switch {
 	case strings.TrimSpace(item.Text) == "" && len(item.Attachments) == 0:
 		return fault.Invalid("the message is empty")
+	case strings.TrimSpace(item.Text) == "/login": // The page opens the login for it.
+		return fault.Invalid("/login is no message for the agent; use Log in under Agents, or `reins login AGENT`")
 	case len(item.Text) > api.MaxMessageBytes:
 		return fault.Invalid("the message is over %d MiB; attach it as a file", api.MaxMessageBytes>>20)
 	}

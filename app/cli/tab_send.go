@@ -57,6 +57,9 @@ func (c *cli) tabSendCommand() *cobra.Command {
 
 func (c *cli) upload(ctx context.Context, tab string, paths []string) (attachments []transcript.Attachment, _ error) {
 	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			return nil, fmt.Errorf("%s is a folder; attach a file, or name the folder in the message", path)
+		}
 		file, err := os.Open(path)
 		if err != nil {
 			return nil, fmt.Errorf("cannot attach the file: %w", err)

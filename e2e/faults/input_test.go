@@ -86,13 +86,14 @@ func TestBadMessagesAreRefusedWithTheReason(t *testing.T) {
 	t.Parallel()
 	r := harness.Start(t)
 	tab := fullTab(r)
-	for text, cause := range map[string]string{"\n\t": "empty", strings.Repeat("x", 2<<20): "MiB", strings.Repeat("x", 50<<20): "MiB"} {
+	for text, cause := range map[string]string{"\n\t": "empty", "/login": "reins login", strings.Repeat("x", 2<<20): "MiB", strings.Repeat("x", 50<<20): "MiB"} {
 		result := r.Pipe(text, "tab", "send", tab.ID, "-")
 		require.Equal(t, 1, result.Code)
 		require.Contains(t, result.Stderr, cause)
 	}
 	require.Contains(t, r.Fail("tab", "send", "no-such-tab", "hello"), "no-such-tab")
 	require.Contains(t, r.Fail("tab", "send", tab.ID, "hello", "--attach", "no-such-file"), "no-such-file")
+	require.Contains(t, r.Fail("tab", "send", tab.ID, "hello", "--attach", "."), "is a folder")
 	require.Empty(t, tab.Show().Items)
 }
 
