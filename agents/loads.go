@@ -20,7 +20,8 @@ const maxRunsBytes = 2000
 type ProjectFile struct {
 	// Glob is relative to the project, with forward slashes.
 	Glob string
-	// Keys are the members of the JSON file that matter. With none, the whole file does, in any format.
+	// Keys are the members that matter, of a JSON file or of a Markdown file's front matter.
+	// With none, the whole file does, in any format.
 	Keys []string
 }
 
@@ -37,12 +38,16 @@ func ScanLoads(dir string, files []ProjectFile) (loads []Load, err error) {
 				if info, err := os.Stat(path); err != nil || info.IsDir() {
 					continue
 				}
-				data, err := textfile.Read(path)
+				read, loadsOf := textfile.Read, loadsIn
+				if filepath.Ext(path) == ".md" && len(file.Keys) > 0 {
+					read, loadsOf = readDefinition, frontMatterLoads
+				}
+				data, err := read(path)
 				if err != nil {
 					return nil, err
 				}
 				shown, _ := filepath.Rel(dir, path) // both are absolute
-				loads = append(loads, loadsIn(filepath.ToSlash(shown), data, file.Keys)...)
+				loads = append(loads, loadsOf(filepath.ToSlash(shown), data, file.Keys)...)
 			}
 		}
 	}

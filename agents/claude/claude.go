@@ -36,12 +36,12 @@ func New() *acp.Profile {
 			},
 		},
 		Program: "claude-agent-acp",
-		Project: []agents.ProjectFile{
+		Project: append([]agents.ProjectFile{
 			{Glob: ".mcp.json", Keys: []string{"mcpServers"}},
 			{Glob: ".claude/settings*.json", Keys: []string{
 				"hooks", "permissions", "env", "enabledPlugins", "apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "otelHeadersHelper", "sandbox",
 			}},
-		},
+		}, agents.Definitions([]string{".claude/skills", ".claude/commands", ".claude/agents"}, "hooks", "allowed-tools", "mcpServers", "permissionMode")...),
 		Prepare: func(launch *agents.Launch) {
 			// It retries a refused key in silence, for minutes by default, and keeps no step list unless told to.
 			launch.Env = launch.Env.WithDefaults("CLAUDE_CODE_MAX_RETRIES=4", "CLAUDE_CODE_ENABLE_TODO_TOOLS=1")

@@ -37,7 +37,7 @@ func New() *acp.Profile {
 			},
 		},
 		Program: "copilot", Args: []string{"--acp", "--no-auto-update"}, Prepare: passServers,
-		Project: []agents.ProjectFile{
+		Project: append([]agents.ProjectFile{
 			{Glob: ".mcp.json"},
 			{Glob: ".github/mcp.json"},
 			{Glob: ".vscode/mcp.json", Keys: []string{"servers"}},
@@ -46,7 +46,10 @@ func New() *acp.Profile {
 			{Glob: ".github/extensions/*/*"},
 			{Glob: ".github/copilot/settings*.json", Keys: []string{"hooks", "enabledPlugins"}},
 			{Glob: ".claude/settings*.json", Keys: []string{"hooks"}},
-		},
+		}, agents.Definitions(
+			[]string{".github/skills", ".github/agents", ".agents/skills", ".claude/skills", ".claude/commands", ".claude/agents"},
+			"allowed-tools", "mcp-servers", "mcpServers",
+		)...),
 		Login: agents.Access{
 			Overriding: []string{"COPILOT_GITHUB_TOKEN"},
 			LogIn: agents.Procedure{

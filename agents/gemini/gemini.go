@@ -37,6 +37,7 @@ func New() *acp.Profile {
 		Project: []agents.ProjectFile{
 			{Glob: ".gemini/settings.json", Keys: []string{"mcpServers", "mcp", "hooks", "tools", "security"}},
 			{Glob: ".gemini/policies/*.toml"},
+			{Glob: ".gemini/agents/*.md", Keys: []string{"mcp_servers", "mcpServers"}},
 		},
 		// Reins has asked for trust itself. Untrusted, Gemini would refuse to change its mode.
 		Prepare: func(launch *agents.Launch) {

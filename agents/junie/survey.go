@@ -20,6 +20,8 @@ func (Survey) Loads(dir string) ([]agents.Load, error) {
 		{Glob: ".junie/config.json", Keys: []string{"brave", "flags", "proxies", "mcp-locations", "model-locations"}},
 		{Glob: ".junie/extensions.json"},
 		{Glob: ".junie/models/*.json", Keys: []string{"baseUrl"}},
+		{Glob: ".junie/agents/*.md", Keys: []string{"permissionMode"}},
+		{Glob: ".agents/*.md", Keys: []string{"permissionMode"}},
 	})
 	return append(loads, config.IndirectLoads(dir, proc.LoginEnv())...), err
 }
