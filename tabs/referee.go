@@ -27,24 +27,30 @@ type Referee interface {
 
 // refereed shows an event to the referee. It returns the event for the machine, or nil if it has been dealt with.
 func (m *machine) refereed(referee Referee, event agents.Event) agents.Event {
-	if referee == nil || m.turn == nil {
+	if referee == nil {
 		return event
 	}
+	// An agent that goes on between turns makes no claim, since no turn's end would release it, but is held to those of others.
+	inTurn := m.turn != nil
 	switch event := event.(type) {
 	case agents.Shown:
 		item := event.Item
 		known, seen := m.fold.shown[item.ID]
 		ran := item.Status == transcript.Done || item.Status == transcript.Failed && item.ExitCode != nil
-		if item.Kind == transcript.Tool && ran && (!seen || known.open) {
+		if inTurn && item.Kind == transcript.Tool && ran && (!seen || known.open) {
 			referee.Ran(m.Tab, callOf(event))
 		}
 	case agents.Request:
 		if event.Permission != nil && !referee.Permits(m.Tab, *event.Permission, false) {
-			m.turn.worked = true
+			if inTurn {
+				m.turn.worked = true
+			}
 			event.Answer(agents.Answer{Choice: agents.Deny})
 			return nil
 		}
-		return m.recheckedOnAnswer(referee, event)
+		if inTurn {
+			return m.recheckedOnAnswer(referee, event)
+		}
 	}
 	return event
 }
