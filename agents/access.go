@@ -55,4 +55,7 @@ type Procedure struct {
 	Terminal []string
 	// Hint says what to do in that terminal. Without one there is no terminal.
 	Hint string
+
+	// Changed is called once the account may be another, by whichever way. Optional.
+	Changed func()
 }

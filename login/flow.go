@@ -92,6 +92,9 @@ func (a *Accounts) run(ctx context.Context, f *flow, launch agents.Launch) {
 	}
 	id := f.agent.Info().ID
 	if byHand || err == nil {
+		if f.Changed != nil {
+			f.Changed()
+		}
 		a.CredentialsChanged(id)
 	}
 	switch {

@@ -35,7 +35,7 @@ func (a *Agent) Access() agents.Access {
 		Check: a.checkAccount, Overriding: []string{"JUNIE_API_KEY"}, LogOut: agents.Procedure{Run: a.LogOut},
 		LogIn: agents.Procedure{
 			Run: a.logIn, Link: "https://junie.jetbrains.com/cli-auth?", Paste: agents.PasteAddress, Limit: loginLimit,
-			Hint: "Junie showed no link. Log in below (type /account if it does not ask), then quit Junie.",
+			Hint: "Junie showed no link. Log in below (type /account if it does not ask), then quit Junie.", Changed: a.ForgetSubscription,
 		},
 	}
 }
@@ -130,9 +130,7 @@ func (a *Agent) WatchLogin(ctx context.Context, launch agents.Launch, heard func
 	defer cancel()
 	go follow(ctx, func() string { return logPath.Load().(string) }, from("the log file"))
 	go follow(ctx, func() string { return filepath.Join(dir, "opened") }, from("a browser's arguments"))
-	if _, err = conn.Call(ctx, "authenticate", acp.Object{"methodId": "jetbrains-account"}); err == nil {
-		a.ForgetSubscription()
-	}
+	_, err = conn.Call(ctx, "authenticate", acp.Object{"methodId": "jetbrains-account"})
 	return err
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"reins/agents"
 	"reins/e2e/harness"
 	"reins/e2e/harness/world"
 	"reins/internal/api"
@@ -120,6 +121,31 @@ func TestWithNoLinkJunieOpensInATerminal(t *testing.T) {
 	require.Zero(t, result.Code, result.Stderr)
 	require.Contains(t, result.Stdout, "Account? ")
 	require.Contains(t, result.Stdout, "Junie: logged in")
+}
+
+func TestANewLoginForgetsTheMissingSubscription(t *testing.T) {
+	t.Parallel()
+	for _, link := range []string{"stderr", "never"} {
+		t.Run(link, func(t *testing.T) {
+			t.Parallel()
+			r := harness.New(t).Switch("NO_SUBSCRIPTION", "failure").Switch("LINK", link)
+			script(t, r.Bin+"/junie", fmt.Sprintf(`[ $# = 0 ] || exec %s "$@"; read answer`, r.Env["JUNIE_BIN"]))
+			delete(r.Env, "JUNIE_BIN")
+			r.Serve().NewTab("junie").AskFails("hello")
+			require.Equal(t, agents.OneShot, r.NewTab("junie").Show().Tab.Run)
+
+			r.Switch("NO_SUBSCRIPTION", "")
+			typed := "me"
+			if link == "never" {
+				r.Run("config", "set", "loginLinkTimeout", "1s")
+			} else {
+				typed = endOf(t, startLogin(t, r, "junie", api.LoginLink).Link)
+			}
+			result := r.Pipe(typed+"\n", "login", "junie")
+			require.Zero(t, result.Code, result.Stderr)
+			require.Equal(t, agents.ACP, r.NewTab("junie").Show().Tab.Run)
+		})
+	}
 }
 
 func TestAnAccountThatSettlesLateOrHasNoSubscription(t *testing.T) {
