@@ -7,6 +7,7 @@ export const size = (full: number, tiny: number) => (fact("SMALL") === "true" ? 
 export const ITEM = "#transcript [data-kind]";
 
 export function report(name: string, value: number, heap?: number) {
+  expect(value, name).not.toBeNaN();
   console.log(`figure: ${JSON.stringify({ name, value, heap })}`);
 }
 

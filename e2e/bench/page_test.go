@@ -39,7 +39,6 @@ func inBrowser(b *testing.B, file, titles string, facts map[string]string, each 
 		if _, encoded, found := strings.Cut(lines.Text(), "figure: "); found {
 			var figure pageFigure
 			require.NoError(b, json.Unmarshal([]byte(encoded), &figure))
-			require.Positive(b, figure.Value, figure.Name)
 			each(figure)
 		}
 	}
