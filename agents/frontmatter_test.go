@@ -3,6 +3,7 @@ package agents
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -23,10 +24,10 @@ func TestOnlyFrontMatterThatRunsOrAllowsSomethingNeedsTrust(t *testing.T) {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, "tidy.md"), []byte(text), 0o600))
 		loads, err := ScanLoads(dir, []ProjectFile{{Glob: "*.md", Keys: []string{"hooks", "allowed-tools"}}})
 		require.NoError(t, err)
-		var shown string
+		var shown strings.Builder
 		for _, load := range loads {
-			shown += load.Runs
+			shown.WriteString(load.Runs)
 		}
-		require.Equal(t, runs, shown, text)
+		require.Equal(t, runs, shown.String(), text)
 	}
 }
