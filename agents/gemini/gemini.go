@@ -26,7 +26,7 @@ func New() *acp.Profile {
 	byHand := []string{"--skip-trust"} // It runs in an empty folder.
 	return &acp.Profile{
 		About: agents.Info{
-			ID: "gemini", Name: "Gemini", Package: "@google/gemini-cli", Keys: []string{"GEMINI_API_KEY"},
+			ID: "gemini", Name: "Gemini", Package: "@google/gemini-cli", Keys: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"},
 			Levels: agents.LevelLines{
 				Ask:  "Reads and runs read-only commands; asks before edits and other commands.",
 				Auto: "Edits and read-only commands inside the project go ahead; the rest asks.",
