@@ -109,8 +109,11 @@ func (m *Manager) Change(id string, change api.TabChange) (api.Tab, error) {
 	if switching {
 		slices.Reverse(steps)
 	}
-	for _, step := range steps {
+	for i, step := range steps {
 		if err := step(); err != nil {
+			if switching && i > 0 {
+				err = fmt.Errorf("the tab now uses %s, with its default model: %w", *change.Agent, err)
+			}
 			return api.Tab{}, err
 		}
 	}
