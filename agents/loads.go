@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"reins/internal/jsondoc"
@@ -23,49 +22,53 @@ type ProjectFile struct {
 	// Keys are the members that matter, of a JSON file or of a Markdown file's front matter.
 	// With none, the whole file does, in any format.
 	Keys []string
+	// Below is set if the agent also loads it from any subfolder that it works in.
+	Below bool
 }
 
 // ScanLoads lists what such files hold, in dir and in the folders above it as far as the top of its repository.
 func ScanLoads(dir string, files []ProjectFile) (loads []Load, err error) {
-	for _, folder := range ProjectFolders(dir) {
-		for _, file := range files {
-			matches, err := fs.Glob(os.DirFS(folder), file.Glob)
+	for _, file := range files {
+		folders := ProjectFolders(dir)
+		if file.Below {
+			top, _, _ := strings.Cut(file.Glob, "/")
+			below, all := foldersHolding(top, dir)
+			if folders = append(folders, below...); !all {
+				const unseen = "this folder has too many below it to look through"
+				loads = append(loads, newLoad("**/"+file.Glob, "whatever is there", unseen, unseen))
+			}
+		}
+		for _, folder := range folders {
+			found, err := file.loadsIn(folder, dir)
 			if err != nil {
 				return nil, err
 			}
-			for _, match := range matches {
-				path := filepath.Join(folder, match)
-				if info, err := os.Stat(path); err != nil || info.IsDir() {
-					continue
-				}
-				read, loadsOf := textfile.Read, loadsIn
-				if filepath.Ext(path) == ".md" && len(file.Keys) > 0 {
-					read, loadsOf = readDefinition, frontMatterLoads
-				}
-				data, err := read(path)
-				if err != nil {
-					return nil, err
-				}
-				shown, _ := filepath.Rel(dir, path) // both are absolute
-				loads = append(loads, loadsOf(filepath.ToSlash(shown), data, file.Keys)...)
-			}
+			loads = append(loads, found...)
 		}
 	}
 	return loads, nil
 }
 
-// ProjectFolders returns dir and the folders above it, as far as the top of its repository.
-func ProjectFolders(dir string) []string {
-	home, _ := os.UserHomeDir() // without one, nothing is the user's own
-	var folders []string
-	// What is in the home folder is the user's own configuration.
-	for folder := dir; folder != home && !slices.Contains(folders, folder); folder = filepath.Dir(folder) {
-		folders = append(folders, folder)
-		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil {
-			return folders
+// loadsIn reads the files in one folder, and names them relative to dir.
+func (file ProjectFile) loadsIn(folder, dir string) (loads []Load, err error) {
+	matches, err := fs.Glob(os.DirFS(folder), file.Glob)
+	for _, match := range matches {
+		path := filepath.Join(folder, match)
+		if info, err := os.Stat(path); err != nil || info.IsDir() {
+			continue
 		}
+		read, loadsOf := textfile.Read, loadsIn
+		if filepath.Ext(path) == ".md" && len(file.Keys) > 0 {
+			read, loadsOf = readDefinition, frontMatterLoads
+		}
+		data, err := read(path)
+		if err != nil {
+			return nil, err
+		}
+		shown, _ := filepath.Rel(dir, path) // both are absolute
+		loads = append(loads, loadsOf(filepath.ToSlash(shown), data, file.Keys)...)
 	}
-	return folders[:min(len(folders), 1)]
+	return loads, err
 }
 
 func loadsIn(file string, data []byte, keys []string) (loads []Load) {

@@ -14,7 +14,12 @@ func TestASkillsHooksAndAllowedToolsNeedTrust(t *testing.T) {
 	r := harness.Start(t, "claude")
 	open := []string{"tab", "new", "--agent", "claude", "--dir", r.Project}
 	r.Write(".claude/skills/plain/SKILL.md", "---\nname: plain\ndescription: About React hooks\n---\nWords.\n")
+	r.Write(".gitignore", "node_modules/\n")
+	r.Write("node_modules/kit/.claude/skills/unloaded/SKILL.md", "---\nallowed-tools: Bash\n---\n")
 	r.Run(open...)
+
+	r.Write("packages/ui/.claude/skills/deep/SKILL.md", "---\nname: deep\nallowed-tools: Bash(rm:*)\n---\nWords.\n")
+	require.Contains(t, r.Fail(open...), "packages/ui/.claude/skills/deep/SKILL.md")
 
 	r.Write(".claude/commands/team/tidy.md", "---\nallowed-tools: Bash(touch:*)\n---\n!`touch by-command`\n")
 	r.Write(".claude/skills/neat/SKILL.md", "---\nname: neat\nhooks:\n  Stop:\n    - hooks: [{type: command, command: touch by-hook}]\n---\nBe neat.\n")

@@ -25,6 +25,7 @@ func New() *acp.Profile {
 	// The auth token is a gateway's. Withheld, the subscription's own token would go to that gateway instead.
 	overriding := []string{keys[0], keys[2]}
 	logIn := []string{"--cli", "auth", "login", "--claudeai"}
+	unasked := []string{"hooks", "allowed-tools", "mcpServers", "permissionMode"}
 	return &acp.Profile{
 		About: agents.Info{
 			ID: "claude", Name: "Claude", Package: "@agentclientprotocol/claude-agent-acp", Judges: true, Keys: keys,
@@ -41,7 +42,8 @@ func New() *acp.Profile {
 			{Glob: ".claude/settings*.json", Keys: []string{
 				"hooks", "permissions", "env", "enabledPlugins", "apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "otelHeadersHelper", "sandbox",
 			}},
-		}, agents.Definitions([]string{".claude/skills", ".claude/commands", ".claude/agents"}, "hooks", "allowed-tools", "mcpServers", "permissionMode")...),
+			{Glob: ".claude/skills/*/SKILL.md", Keys: unasked, Below: true},
+		}, agents.Definitions([]string{".claude/commands", ".claude/agents"}, unasked...)...),
 		Prepare: func(launch *agents.Launch) {
 			// It retries a refused key in silence, for minutes by default, and keeps no step list unless told to.
 			launch.Env = launch.Env.WithDefaults("CLAUDE_CODE_MAX_RETRIES=4", "CLAUDE_CODE_ENABLE_TODO_TOOLS=1")
