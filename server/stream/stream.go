@@ -23,6 +23,9 @@ const (
 	Heartbeat = 15 * time.Second
 	// writeTimeout drops a client that has stopped reading.
 	writeTimeout = time.Minute
+	// minGap lets a burst pile up behind its first change. It is a quarter of a frame, and an event for
+	// each word would cost the client more time than that.
+	minGap = 4 * time.Millisecond
 )
 
 // epoch tells this run of Reins from others, whose revisions mean nothing here.
@@ -81,6 +84,7 @@ func (s *Stream) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 				return
 			}
 			heartbeat.Reset(Heartbeat)
+			time.Sleep(minGap)
 		}
 		beat = false
 		select {
