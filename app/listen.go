@@ -23,13 +23,17 @@ const (
 // listen opens the three doors: the desktop's on loopback, the phone's if one is paired, and the socket for commands.
 func (a *App) listen(ctx context.Context) error {
 	a.server = server.New(a.options.Version, &a.Services)
+	compressed, err := a.server.Compressed()
+	if err != nil {
+		return err
+	}
 	desktop, err := a.listenOnLoopback(ctx)
 	if err != nil {
 		return err
 	}
 	a.URL = "http://" + desktop.Addr().String()
-	a.serve(desktop, a.Auth.Guard(auth.Site{Owns: auth.Loopback, PublicURL: a.Phone.PublicURL}, a.server))
-	a.Phone.Start(a.server)
+	a.serve(desktop, a.Auth.Guard(auth.Site{Owns: auth.Loopback, PublicURL: a.Phone.PublicURL}, compressed))
+	a.Phone.Start(compressed)
 	a.background(ctx, a.Phone.Run)
 	socket, err := home.Listen(ctx, a.options.DataDir)
 	if err != nil {

@@ -48,6 +48,25 @@ func pairPhone(t *testing.T, r *harness.Reins) *api.Client {
 	return phone
 }
 
+func TestAPhoneGetsPagesCompressedAndEventsPlain(t *testing.T) {
+	t.Parallel()
+	r := harness.Start(t)
+	tab, phone := r.NewTab("junie"), pairPhone(t, r)
+	tab.Ask("items 30")
+	compressed := func(method, path string) bool {
+		request, err := http.NewRequestWithContext(t.Context(), method, phone.Base+path, strings.NewReader(`{"tab":"`+tab.ID+`"}`))
+		require.NoError(t, err)
+		request.Header = http.Header{"Authorization": {"Bearer " + phone.Token}, "Content-Type": {"application/json"}}
+		response, err := phone.HTTP.Do(request)
+		require.NoError(t, err)
+		require.NoError(t, response.Body.Close())
+		require.Equal(t, http.StatusOK, response.StatusCode)
+		return response.Uncompressed // set if Go's client had to decompress it
+	}
+	require.True(t, compressed(http.MethodGet, "/api/conversations/"+tab.ID+"/items"))
+	require.False(t, compressed(http.MethodPost, "/api/events"))
+}
+
 func TestAPhonePairsSurvivesARestartAndIsRevoked(t *testing.T) {
 	t.Parallel()
 	r := harness.Start(t)

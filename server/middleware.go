@@ -4,6 +4,8 @@ import (
 	"log/slog"
 	"net/http"
 	"runtime/debug"
+
+	"github.com/klauspost/compress/gzhttp"
 )
 
 // contentPolicy lets the page load only its own files, so that nothing an agent writes can run or call out.
@@ -21,6 +23,16 @@ func securityHeaders(next http.Handler) http.Handler {
 		header.Set("Cache-Control", "no-store")
 		next.ServeHTTP(w, r)
 	})
+}
+
+// Compressed returns the server as it answers over a network, where JSON shrinks to a fraction. Event streams
+// stay plain, since a browser or a proxy may hold compressed ones back.
+func (s *Server) Compressed() (http.Handler, error) {
+	compress, err := gzhttp.NewWrapper(gzhttp.ContentTypes([]string{"application/json"}), gzhttp.EnableZstd(false))
+	if err != nil {
+		return nil, err
+	}
+	return compress(s), nil
 }
 
 // logPanics puts a handler's panic in Reins's log. net/http, which ends the request, would
