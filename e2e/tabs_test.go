@@ -104,9 +104,10 @@ func TestWatchPrintsEachChangeAsALineOfJSON(t *testing.T) {
 	require.True(t, lines.Scan())
 	require.Equal(t, "idle", gjson.Get(lines.Text(), "tab.state").Str)
 
-	tab.Send("stream 30 100")
+	tab.Send("stream 30 100\nwait-for go")
 	var streamed string
-	for lines.Scan() && gjson.Get(lines.Text(), "tab.state").Str != "idle" {
+	for !strings.Contains(streamed, "w30") {
+		require.True(t, lines.Scan())
 		require.NotContains(t, lines.Text(), `"text":"in the past`)
 		if line := gjson.Parse(lines.Text()); line.Get("item.kind").Str == "reply" && line.Get("item.status").Str == "running" {
 			streamed = line.Get("item.text").Str
@@ -114,8 +115,12 @@ func TestWatchPrintsEachChangeAsALineOfJSON(t *testing.T) {
 			streamed += line.Get("append.text").Str
 		}
 	}
-	require.True(t, strings.HasPrefix(streamed, "w1 w2 w3 "), streamed)
-	require.True(t, strings.HasPrefix(tab.Show().Texts(transcript.Reply)[1]+" ", streamed), streamed)
+	r.Write("go", "")
+	for gjson.Get(lines.Text(), "tab.state").Str != "idle" {
+		require.True(t, lines.Scan())
+	}
+	require.Len(t, strings.Fields(streamed), 30)
+	require.Equal(t, strings.TrimSpace(streamed), tab.Show().Texts(transcript.Reply)[1])
 }
 
 func TestAnApprovalInTheTerminalHidesNothing(t *testing.T) {
