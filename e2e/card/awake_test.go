@@ -18,13 +18,13 @@ import (
 
 // logind stands in for systemd's: a lock is a pipe, held until every copy of its writing end is closed.
 type logind struct {
-	lock  *os.File
+	lock  dbus.UnixFD
 	asked chan string
 }
 
 func (l logind) Inhibit(what, _, _, mode string) (dbus.UnixFD, *dbus.Error) {
 	l.asked <- what + " " + mode
-	return dbus.UnixFD(l.lock.Fd()), nil
+	return l.lock, nil
 }
 
 func TestTheMachineStaysAwakeWhileATabWaits(t *testing.T) {
@@ -35,7 +35,7 @@ func TestTheMachineStaysAwakeWhileATabWaits(t *testing.T) {
 	released, lock, err := os.Pipe()
 	require.NoError(t, err)
 	defer released.Close()
-	manager := logind{lock, make(chan string, 2)}
+	manager := logind{dbus.UnixFD(lock.Fd()), make(chan string, 2)}
 	require.NoError(t, bus.Export(manager, "/org/freedesktop/login1", "org.freedesktop.login1.Manager"))
 	_, err = bus.RequestName("org.freedesktop.login1", 0)
 	require.NoError(t, err)
