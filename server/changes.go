@@ -11,12 +11,6 @@ import (
 	"reins/internal/workspace/snapshot"
 )
 
-// tabBody is the input of a route below a tab that takes JSON.
-type tabBody[T any] struct {
-	ByID
-	Body T
-}
-
 type changesInput struct {
 	ByID
 	Scope api.ChangeScope `query:"scope" enum:"turn,all" default:"all"`

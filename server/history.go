@@ -10,11 +10,6 @@ import (
 	"reins/internal/transcript"
 )
 
-type continueInput struct {
-	ByID
-	Body api.Continuation
-}
-
 type onwardInput struct {
 	ByID
 	From int64 `query:"from" minimum:"0"`
@@ -73,7 +68,7 @@ func (s *Server) conversationRoutes() {
 				}
 			}, err
 		})
-	answer(s, "POST"+path+"/continue", "Carry on from a conversation in a tab", func(ctx context.Context, in *continueInput) (api.Tab, error) {
+	answer(s, "POST"+path+"/continue", "Carry on from a conversation in a tab", func(ctx context.Context, in *tabBody[api.Continuation]) (api.Tab, error) {
 		return s.History.Continue(ctx, s.Tabs, in.ID, in.Body)
 	})
 	act(s, "DELETE"+path, "Delete a conversation for good", func(ctx context.Context, in *ByID) error {

@@ -9,11 +9,6 @@ import (
 	"reins/server/auth"
 )
 
-type messageInput struct {
-	ByID
-	Body api.Message
-}
-
 type editInput struct {
 	ByItem
 	Body api.Edit
@@ -25,7 +20,7 @@ type answerInput struct {
 }
 
 func (s *Server) messageRoutes() {
-	answer(s, "POST /api/tabs/{id}/messages", "Send a message", func(_ context.Context, in *messageInput) (transcript.Item, error) {
+	answer(s, "POST /api/tabs/{id}/messages", "Send a message", func(_ context.Context, in *tabBody[api.Message]) (transcript.Item, error) {
 		return s.Tabs.Send(in.ID, in.Body)
 	})
 	act(s, "PATCH /api/tabs/{id}/messages/{item}", "Edit a queued message", func(_ context.Context, in *editInput) error {

@@ -19,11 +19,6 @@ import (
 
 const projectPath, projectTopic = "/api/tabs/{id}/project/", "project"
 
-type projectInput[T any] struct {
-	ByID
-	Body T
-}
-
 type setupTextInput struct {
 	ByID
 	Path string `query:"path" required:"true"`
@@ -84,7 +79,7 @@ func (s *Server) extensionRoutes() {
 	projectAction(s, "marketplaces/browse", "Fetch what a marketplace offers", func(ctx context.Context, setup *config.Setup, in api.MarketplaceRef) (api.MarketCatalog, error) {
 		return s.Project.Markets().Open(ctx, setup, in.Source)
 	})
-	act(s, "POST "+projectPath+"marketplaces/remove", "Forget a marketplace", func(_ context.Context, in *projectInput[api.MarketplaceRef]) error {
+	act(s, "POST "+projectPath+"marketplaces/remove", "Forget a marketplace", func(_ context.Context, in *tabBody[api.MarketplaceRef]) error {
 		defer s.Topics.Touch(projectTopic)
 		return s.Project.Markets().Remove(in.Body.Source)
 	})
@@ -117,7 +112,7 @@ func projectView[Out any](s *Server, path, summary string, list func(*config.Set
 }
 
 func projectAction[In, Out any](s *Server, path, summary string, handle projectHandler[In, Out]) {
-	answer(s, "POST "+projectPath+path, summary, func(ctx context.Context, in *projectInput[In]) (out Out, err error) {
+	answer(s, "POST "+projectPath+path, summary, func(ctx context.Context, in *tabBody[In]) (out Out, err error) {
 		setup, err := s.setupOf(in.ByID)
 		if err != nil {
 			return out, err

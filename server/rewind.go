@@ -7,19 +7,13 @@ import (
 	"reins/internal/workspace/checkpoint"
 )
 
-// RewindPoint names the message that a tab goes back to just before.
-type RewindPoint struct {
-	ByID
-	Item string `path:"item"`
-}
-
 type rewindInput struct {
-	RewindPoint
+	ByItem
 	Body api.RewindRequest
 }
 
 func (s *Server) rewindRoutes() {
-	answer(s, "GET /api/tabs/{id}/rewind/{item}", "Say what a rewind would do to the files", func(ctx context.Context, in *RewindPoint) (checkpoint.Comparison, error) {
+	answer(s, "GET /api/tabs/{id}/rewind/{item}", "Say what a rewind would do to the files", func(ctx context.Context, in *ByItem) (checkpoint.Comparison, error) {
 		return s.Review.PreviewRewind(ctx, in.ID, in.Item)
 	})
 	answer(s, "POST /api/tabs/{id}/rewind/{item}", "Rewind to just before a message", func(ctx context.Context, in *rewindInput) (checkpoint.Restored, error) {

@@ -71,6 +71,12 @@ type ByID struct {
 	ID string `path:"id"`
 }
 
+// tabBody is the input of a route below a tab that takes JSON.
+type tabBody[T any] struct {
+	ByID
+	Body T
+}
+
 // ByItem is the input of a route on one item of a tab or a conversation.
 type ByItem struct {
 	ByID

@@ -12,11 +12,6 @@ type tabListInput struct {
 	Closed bool `query:"closed"`
 }
 
-type tabChangeInput struct {
-	ByID
-	Body api.TabChange
-}
-
 func (s *Server) tabRoutes() {
 	answer(s, "GET /api/tabs", "List the open tabs, or the closed ones", func(_ context.Context, in *tabListInput) ([]api.Tab, error) {
 		return s.Tabs.List(in.Closed), nil
@@ -53,7 +48,7 @@ func (s *Server) createTab(ctx context.Context, in *body[api.NewTab]) (api.Tab, 
 	return tab, s.audited(ctx, err, "opened a tab", describeLevel(tab))
 }
 
-func (s *Server) changeTab(ctx context.Context, in *tabChangeInput) (api.Tab, error) {
+func (s *Server) changeTab(ctx context.Context, in *tabBody[api.TabChange]) (api.Tab, error) {
 	tab, err := s.Tabs.Change(in.ID, in.Body)
 	if in.Body.Level == nil && in.Body.Plan == nil {
 		return tab, err
