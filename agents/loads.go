@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"reins/internal/jsondoc"
@@ -28,12 +29,13 @@ type ProjectFile struct {
 
 // ScanLoads lists what such files hold, in dir and in the folders above it as far as the top of its repository.
 func ScanLoads(dir string, files []ProjectFile) (loads []Load, err error) {
+	above := ProjectFolders(dir)
 	for _, file := range files {
-		folders := ProjectFolders(dir)
+		folders := above
 		if file.Below {
 			top, _, _ := strings.Cut(file.Glob, "/")
 			below, all := foldersHolding(top, dir)
-			if folders = append(folders, below...); !all {
+			if folders = slices.Concat(above, below); !all {
 				const unseen = "this folder has too many below it to look through"
 				loads = append(loads, newLoad("**/"+file.Glob, "whatever is there", unseen, unseen))
 			}
