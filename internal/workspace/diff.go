@@ -57,7 +57,15 @@ type DiffLine struct {
 
 // Unified returns the line as a unified diff has it.
 func (l DiffLine) Unified() string {
-	return map[string]string{LineSame: " ", LineAdded: "+", LineRemoved: "-"}[l.Kind] + l.Text
+	switch l.Kind {
+	case LineSame:
+		return " " + l.Text
+	case LineAdded:
+		return "+" + l.Text
+	case LineRemoved:
+		return "-" + l.Text
+	}
+	return l.Text
 }
 
 // DiffSegment is a piece of a changed line.
