@@ -7,9 +7,11 @@ import (
 	"reins/internal/store"
 )
 
+const noteSession = "INSERT OR IGNORE INTO tab_sessions VALUES (?, ?)"
+
 // NoteSession records that a tab has used an agent's session beside its own.
 func NoteSession(ctx context.Context, db *store.DB, tab, sessionID string) error {
-	return db.Exec(ctx, "INSERT OR IGNORE INTO tab_sessions VALUES (?, ?)", sessionID, tab)
+	return db.Exec(ctx, noteSession, sessionID, tab)
 }
 
 // ReleaseSession records that a tab only copied a session, which stays a conversation of its own.

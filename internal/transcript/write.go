@@ -54,7 +54,7 @@ func (b Batch) SaveAmong(ctx context.Context, tx *store.Statements) error {
 		return err
 	}
 	if c.Source == SourceTab && c.SessionID != "" {
-		if err := tx.Exec(ctx, "INSERT OR IGNORE INTO tab_sessions VALUES (?, ?)", c.SessionID, c.ID); err != nil {
+		if err := tx.Exec(ctx, noteSession, c.SessionID, c.ID); err != nil {
 			return err
 		}
 	}
