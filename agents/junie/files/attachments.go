@@ -13,6 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
+	"github.com/valyala/fastjson"
 
 	"reins/internal/transcript"
 	"reins/internal/workspace"
@@ -43,10 +44,10 @@ func decodeFile(value gjson.Result) (File, bool) {
 }
 
 // attach gives a prompt the files that came with it. Most of Junie's attachments are only settings.
-func (r *Reader) attach(item *transcript.Item, prompt gjson.Result) {
+func (r *Reader) attach(item *transcript.Item, prompt *fastjson.Value) {
 	var named []string
 	for _, list := range []string{"attachments", "extraAttachments", "customAttachments"} {
-		for _, attachment := range prompt.Get(list).Array() {
+		for _, attachment := range portable(prompt.Get(list)).Array() {
 			file, saved := decodeFile(attachment)
 			if saved && r.KeepRaw {
 				item.Attachments, r.files = append(item.Attachments, file.Attachment), append(r.files, file)
@@ -62,15 +63,14 @@ func (r *Reader) attach(item *transcript.Item, prompt gjson.Result) {
 
 // withWholeOutput returns the record's line, with the output that Junie moved to a file put back.
 func (f *folding) withWholeOutput(event record) string {
-	if event.kind != "TerminalBlockUpdatedEvent" || f.Folder == "" || f.inlined > maxInlinedBytes || !strings.Contains(event.line, `"outputFile"`) {
+	if event.kind != "TerminalBlockUpdatedEvent" || f.Folder == "" || f.inlined > maxInlinedBytes {
 		return event.line
 	}
-	body := event.body()
-	name := body.Get("outputFile").Str
+	name := textOf(event.body, "outputFile")
 	if relative, inside := workspace.Within(f.Folder, name); inside && filepath.IsAbs(name) {
 		name = relative
 	}
-	if statusOf(body) == transcript.Interrupted {
+	if name == "" || statusOf(event.body) == transcript.Interrupted {
 		return event.line
 	}
 	file, err := os.OpenInRoot(f.Folder, name)

@@ -3,9 +3,11 @@ package files
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"github.com/valyala/fastjson"
 
 	"reins/internal/transcript"
 	"reins/internal/workspace"
@@ -46,7 +48,7 @@ func decoderOf(kind string) decoder {
 
 func (r *Reader) decode(s step) transcript.Item {
 	item := decoderOf(s.kind)(r, s)
-	item.ID, item.Seq, item.At, item.Status = strings.Clone(s.id), s.seq, s.at, cmp.Or(item.Status, transcript.Done)
+	item.ID, item.Seq, item.At, item.Status = s.id, s.seq, s.at, cmp.Or(item.Status, transcript.Done)
 	if agent := childID(s.body); agent != "" && childItem(s.task, agent) != s.id {
 		item.Parent = childItem(s.task, agent)
 	}
@@ -54,16 +56,13 @@ func (r *Reader) decode(s step) transcript.Item {
 	return item
 }
 
-// text returns the first of the fields that has text, as keep does.
-func (r *Reader) text(value gjson.Result, paths ...string) string {
-	return r.keep(gjson.Result{Str: FirstText(value, paths...)})
+// text is textOf with keys hidden.
+func (r *Reader) text(value *fastjson.Value, paths ...string) string {
+	return r.hide(textOf(value, paths...))
 }
 
-// keep returns a string with keys hidden. It is a copy, or it would hold on to its whole chunk's memory.
-func (r *Reader) keep(value gjson.Result) string { return strings.Clone(r.hide(value.Str)) }
-
-func statusOf(body gjson.Result) transcript.Status {
-	switch body.Get("status").Str {
+func statusOf(body *fastjson.Value) transcript.Status {
+	switch textOf(body, "status") {
 	case "FAILED":
 		return transcript.Failed
 	case "REJECTED":
@@ -85,7 +84,7 @@ func (r *Reader) reply(s step) transcript.Item {
 	if !s.task.Edited { // otherwise the result only sums up edits that have cards of their own
 		item.Diffs = r.diffs(s.body)
 	}
-	if s.body.Get("cancelled").Bool() {
+	if s.body.GetBool("cancelled") {
 		item.Status = transcript.Interrupted
 	}
 	if item.Text == "" && len(item.Diffs) == 0 {
@@ -108,7 +107,7 @@ func (r *Reader) toolCard(s step, action transcript.Action, title string) transc
 func (r *Reader) command(s step) transcript.Item {
 	item := r.toolCard(s, transcript.Execute, r.text(s.body, "command"))
 	item.Command, item.Output = item.Title, r.text(s.body, "output", "presentableOutput")
-	if code := s.body.Get("exitCode"); code.Type == gjson.Number {
+	if code := portable(s.body.Get("exitCode")); code.Type == gjson.Number {
 		item.ExitCode = new(int(code.Int()))
 	}
 	return item
@@ -125,13 +124,11 @@ func (r *Reader) edit(s step) transcript.Item {
 	return item
 }
 
-func (r *Reader) diffs(body gjson.Result) (diffs []workspace.Diff) {
-	for _, change := range body.Get("changes").Array() {
-		fields := change.Map() // in one pass, since it holds the whole file twice
-		before, after := fields["beforeContent"], fields["afterContent"]
-		path := cmp.Or(r.keep(fields["afterRelativePath"]), r.keep(fields["beforeRelativePath"]))
-		diff := workspace.Compare(path, r.text(before, "text"), r.text(after, "text"))
-		diff.Created, diff.Deleted = !before.IsObject(), !after.IsObject()
+func (r *Reader) diffs(body *fastjson.Value) (diffs []workspace.Diff) {
+	for _, change := range body.GetArray("changes") {
+		path := r.text(change, "afterRelativePath", "beforeRelativePath")
+		diff := workspace.Compare(path, r.text(change, "beforeContent.text"), r.text(change, "afterContent.text"))
+		diff.Created, diff.Deleted = change.GetObject("beforeContent") == nil, change.GetObject("afterContent") == nil
 		diffs = append(diffs, diff)
 	}
 	return diffs
@@ -139,10 +136,10 @@ func (r *Reader) diffs(body gjson.Result) (diffs []workspace.Diff) {
 
 func (r *Reader) view(s step) transcript.Item {
 	var names []string
-	for _, file := range s.body.Get("files").Array() {
+	for _, file := range s.body.GetArray("files") {
 		name := r.text(file, "relativePath")
-		if to := file.Get("lineTo").Int(); to > 0 {
-			name += fmt.Sprintf(":%d-%d", file.Get("lineFrom").Int(), to)
+		if to := file.GetInt64("lineTo"); to > 0 {
+			name += fmt.Sprintf(":%d-%d", file.GetInt64("lineFrom"), to)
 		}
 		names = append(names, name)
 	}
@@ -151,10 +148,10 @@ func (r *Reader) view(s step) transcript.Item {
 
 func (r *Reader) tool(s step) transcript.Item {
 	item := r.toolCard(s, transcript.Other, cmp.Or(r.text(s.body, "text", "toolName", "name"), "Tool"))
-	if s.body.Get("toolType").Str == "Search" {
+	if textOf(s.body, "toolType") == "Search" {
 		item.Action = transcript.Search
 	}
-	item.Input, item.Output = strings.Clone(r.hide(s.body.Get("input").String())), r.text(s.body, "output")
+	item.Input, item.Output = r.hide(portable(s.body.Get("input")).String()), r.text(s.body, "output")
 	return item
 }
 
@@ -165,15 +162,15 @@ func (r *Reader) delegate(s step) transcript.Item {
 	return item
 }
 
-func questionText(body gjson.Result) string {
-	return cmp.Or(FirstText(body, "request.question", "askRequest.question", "title"), "Choose an option")
+func questionText(body *fastjson.Value) string {
+	return cmp.Or(textOf(body, "request.question", "askRequest.question", "title"), "Choose an option")
 }
 
 func (r *Reader) question(s step) transcript.Item {
 	text := r.hide(questionText(s.body))
-	field := transcript.Field{Name: "answer", Label: r.text(s.body, "request.name"), Multiple: s.body.Get("request.allowMultiple").Bool()}
-	for _, option := range append(s.body.Get("request.options").Array(), s.body.Get("choiceRequest.options").Array()...) {
-		label := cmp.Or(r.hide(option.Str), r.text(option, "title", "description", "id"))
+	field := transcript.Field{Name: "answer", Label: r.text(s.body, "request.name"), Multiple: s.body.GetBool("request", "allowMultiple")}
+	for _, option := range slices.Concat(s.body.GetArray("request", "options"), s.body.GetArray("choiceRequest", "options")) {
+		label := cmp.Or(r.hide(string(option.GetStringBytes())), r.text(option, "title", "description", "id"))
 		field.Options = append(field.Options, transcript.Option{Value: label, Label: label, Description: r.text(option, "description")})
 	}
 	return transcript.Item{Kind: transcript.Question, Status: statusOf(s.body), Text: text, Fields: []transcript.Field{field}, Answer: s.task.Answers[text]}
@@ -181,10 +178,10 @@ func (r *Reader) question(s step) transcript.Item {
 
 func (r *Reader) plan(s step) transcript.Item {
 	var text strings.Builder
-	for _, section := range s.body.Get("sections").Array() {
-		fmt.Fprintf(&text, "## %s\n\n%s\n\n", section.Get("name").Str, section.Get("content").Str)
+	for _, section := range s.body.GetArray("sections") {
+		fmt.Fprintf(&text, "## %s\n\n%s\n\n", textOf(section, "name"), textOf(section, "content"))
 	}
-	text.WriteString(Checklist(append(s.body.Get("deliveryPlan").Array(), s.body.Get("items").Array()...)))
+	text.WriteString(Checklist(slices.Concat(portable(s.body.Get("deliveryPlan")).Array(), portable(s.body.Get("items")).Array())))
 	if text.Len() == 0 {
 		return transcript.Item{}
 	}
@@ -209,12 +206,12 @@ func Checklist(steps []gjson.Result) string {
 }
 
 // failureText unwraps the JSON that Junie passes on from its server.
-func failureText(body gjson.Result) string {
-	message := body.Get("message").Str
+func failureText(body *fastjson.Value) string {
+	message := textOf(body, "message")
 	if inner := strings.TrimPrefix(message, "Junie: "); gjson.Valid(inner) {
 		message = cmp.Or(gjson.Get(inner, "message").Str, message)
 	}
-	return cmp.Or(message, body.Get("errorCode").Str, "Junie failed and gave no reason")
+	return cmp.Or(message, textOf(body, "errorCode"), "Junie failed and gave no reason")
 }
 
 func (r *Reader) failure(s step) transcript.Item {

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
+	"github.com/valyala/fastjson"
 
 	"reins/internal/transcript"
 )
@@ -16,10 +16,10 @@ const maxUnknownKinds = 100
 // step is the latest line of one item. Junie rewrites a step up to ten times, so it is
 // decoded only when its chunk ends.
 type step struct {
-	id, kind string
-	body     gjson.Result
-	seq, at  int64
-	task     Task
+	id, kind, line string
+	body           *fastjson.Value
+	seq, at        int64
+	task           Task
 }
 
 // folding is one chunk in the making.
@@ -32,7 +32,7 @@ type folding struct {
 	inlined int
 }
 
-func (r *Reader) fold(block string) Chunk {
+func (r *Reader) fold(parser *fastjson.Parser, block string) Chunk {
 	f := folding{Reader: r, position: map[string]int{}}
 	var raw strings.Builder
 	if r.KeepRaw {
@@ -44,7 +44,7 @@ func (r *Reader) fold(block string) Chunk {
 		if line = trimLine(line); line == "" {
 			continue
 		}
-		switch event := parseRecord(line); event.kind {
+		switch event := parseRecord(parser, line); event.kind {
 		case "":
 			r.BadLines++
 		case "EnvironmentVariablesUpdatedEvent":
@@ -67,6 +67,7 @@ func (r *Reader) fold(block string) Chunk {
 	}
 	chunk := Chunk{Spending: f.spending, Raw: r.hide(raw.String()), Items: make([]transcript.Item, 0, len(f.steps))}
 	for _, step := range f.steps {
+		step.body = parseRecord(parser, step.line).body
 		if item := r.decode(step); item.Kind != "" {
 			chunk.Items = append(chunk.Items, item)
 		}
@@ -84,38 +85,38 @@ func (r *Reader) wants(event record) bool {
 
 func (f *folding) apply(event record) {
 	switch event.kind {
-	case "AgentCurrentStatusUpdatedEvent", "UserMessagesCommittedToHistory", "TipSuggestionCreatedEvent",
+	case statusKind, "UserMessagesCommittedToHistory", "TipSuggestionCreatedEvent",
 		"NextPromptSuggestionEvent", "AvailablePullRequestsEvent", "AuthorizationAvailabilityEvent", "AgentStartedEvent",
 		"AgentPatchCreatedEvent", "UserMessagesDroppedFromHistory", "SkillsStatusEvent", "SendToAgentEvent", "TaskContinueStopped":
 	case "CurrentDirectoryUpdatedEvent":
 		if f.Dir == "" {
-			f.Dir = f.keep(event.body().Get("currentDirectory"))
+			f.Dir = f.text(event.body, "currentDirectory")
 		}
 	case "ContextWindowReportEvent":
-		if body := event.body(); body.Get("size").Exists() {
-			f.ContextUsed, f.ContextSize = body.Get("used").Int(), body.Get("size").Int()
+		if event.body.Exists("size") {
+			f.ContextUsed, f.ContextSize = event.body.GetInt64("used"), event.body.GetInt64("size")
 		}
 	case "AgentTaskNameUpdatedEvent":
-		f.Title = cmp.Or(f.Title, f.keep(event.body().Get("name")))
+		f.Title = cmp.Or(f.Title, f.text(event.body, "name"))
 	case "SessionTitleSetEvent":
-		f.Title, f.Renamed = f.keep(event.body().Get("name")), true
+		f.Title, f.Renamed = f.text(event.body, "name"), true
 	case "TaskStartedEvent":
 		f.Tasks++
-		f.Task = Task{ID: f.keep(event.body().Get("taskId")), Running: true, Answers: map[string]string{}}
+		f.Task = Task{ID: f.text(event.body, "taskId"), Running: true, Answers: map[string]string{}}
 		f.touch(event)
 	case "TaskState":
-		f.Task.State, f.Task.Running = f.keep(event.body().Get("state")), false
+		f.Task.State, f.Task.Running = f.text(event.body, "state"), false
 		f.touch(event)
 	case "AgentTaskFailedEvent", "CancelAgentEvent":
 		f.Task.Running = false
 	case "LlmResponseMetadataEvent":
 		f.spend(event)
 	case "UserResponseEvent":
-		f.answer(f.Task.Asking, event.body().Get("prompt"))
+		f.answer(f.Task.Asking, f.text(event.body, "prompt"))
 		f.Task.Asking = ""
 	case "UserAsyncResponseEvent":
-		for _, entry := range event.body().Get("entries").Array() {
-			f.answer(f.keep(entry.Get("question")), entry.Get("answer"))
+		for _, entry := range event.body.GetArray("entries") {
+			f.answer(f.text(entry, "question"), f.text(entry, "answer"))
 		}
 	default:
 		f.hold(event)
@@ -128,22 +129,22 @@ func (f *folding) hold(event record) {
 		f.countUnknown(event.kind)
 		return
 	}
-	body := event.body()
-	id := FirstText(body, "stepId", "requestId")
+	body := event.body
+	id := textOf(body, "stepId", "requestId")
 	switch event.kind {
 	case "ResultBlockUpdatedEvent": // some one-shot logs have no other sign of the end
-		f.Task.Running = f.Task.Running && !gjson.Get(event.line, "completion").Exists()
+		f.Task.Running = f.Task.Running && !event.top.Exists("completion")
 	case "AgentFailureEvent":
-		f.Task.Failure = strings.Clone(f.hide(failureText(body)))
+		f.Task.Failure = f.hide(failureText(body))
 	case "FileChangesBlockUpdatedEvent":
 		f.Task.Edited = true
 	case "AskRequestUpdatedEvent", "ChoiceRequestUpdatedEvent":
 		if question := f.hide(questionText(body)); f.Task.Answers[question] == "" {
-			f.Task.Asking = strings.Clone(question)
+			f.Task.Asking = question
 		}
 	case "SubagentSpawnedEvent", "CustomAgentBlockUpdatedEvent":
 		child := f.child(strings.TrimSuffix(id, "-spawned"))
-		child.Name, child.Task = cmp.Or(f.keep(body.Get("name")), child.Name), cmp.Or(f.keep(body.Get("task")), child.Task)
+		child.Name, child.Task = cmp.Or(f.text(body, "name"), child.Name), cmp.Or(f.text(body, "task"), child.Task)
 		id = child.Item
 	case "SuggestPlanEvent":
 		id = cmp.Or(id, f.Task.ID+"-plan")
@@ -151,7 +152,7 @@ func (f *folding) hold(event record) {
 		id = cmp.Or(id, f.Task.ID+"-steps")
 	}
 	if at, held := f.position[id]; held {
-		f.steps[at].kind, f.steps[at].body = event.kind, body
+		f.steps[at].kind, f.steps[at].line = event.kind, event.line
 		f.touch(event)
 		return
 	}
@@ -160,7 +161,7 @@ func (f *folding) hold(event record) {
 		id = "event-" + strconv.FormatInt(f.Seq, 10)
 	}
 	f.position[id] = len(f.steps)
-	f.steps = append(f.steps, step{id: id, kind: event.kind, body: body, seq: f.Seq, at: f.touch(event), task: f.task()})
+	f.steps = append(f.steps, step{id: id, kind: event.kind, line: event.line, seq: f.Seq, at: f.touch(event), task: f.task()})
 }
 
 // task returns the task as a step sees it: answers given later still reach the step.
@@ -171,9 +172,9 @@ func (f *folding) task() Task {
 	return f.Task
 }
 
-func (f *folding) answer(question string, answer gjson.Result) {
+func (f *folding) answer(question, answer string) {
 	if question != "" {
-		f.task().Answers[question] = f.keep(answer)
+		f.task().Answers[question] = answer
 	}
 }
 
@@ -191,5 +192,5 @@ func (f *folding) countUnknown(kind string) {
 	if _, seen := f.Unknown[kind]; !seen && len(f.Unknown) >= maxUnknownKinds {
 		kind = "other"
 	}
-	f.Unknown[strings.Clone(kind)]++
+	f.Unknown[kind]++
 }

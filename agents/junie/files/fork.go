@@ -33,7 +33,7 @@ func MigrationPoint(ctx context.Context, prompts []string, log io.Reader) (int64
 		if event.kind != "UserPromptEvent" {
 			return true
 		}
-		prompt := strings.TrimSpace(FirstText(event.body(), "presentablePrompt", "prompt"))
+		prompt := strings.TrimSpace(textOf(event.body, "presentablePrompt", "prompt"))
 		if repeated == len(prompts) || prompt != strings.TrimSpace(prompts[repeated]) {
 			return false
 		}
@@ -48,9 +48,11 @@ func MigrationPoint(ctx context.Context, prompts []string, log io.Reader) (int64
 
 // lengthWhile returns how many bytes of a log come before the first record that fails a test.
 func lengthWhile(ctx context.Context, log io.Reader, test func(record) bool) (length int64, err error) {
+	parser := parsers.Get()
+	defer parsers.Put(parser)
 	err = eachBlock(ctx, log, func(block string) error {
 		for line := range strings.Lines(block) {
-			if !test(parseRecord(trimLine(line))) {
+			if !test(parseRecord(parser, trimLine(line))) {
 				return io.EOF
 			}
 			length += int64(len(line))
@@ -67,11 +69,11 @@ func lengthWhile(ctx context.Context, log io.Reader, test func(record) bool) (le
 func identityOf(event record) string {
 	switch {
 	case event.kind == "LlmResponseMetadataEvent":
-		return event.body().Get("modelUsage").Raw
+		return portable(event.body.Get("modelUsage")).Raw
 	case event.kind == "TaskStartedEvent":
-		return event.body().Get("taskId").Str
+		return textOf(event.body, "taskId")
 	case decoderOf(event.kind) != nil:
-		return FirstText(event.body(), "stepId", "requestId")
+		return textOf(event.body, "stepId", "requestId")
 	}
 	return ""
 }

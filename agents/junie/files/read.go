@@ -7,8 +7,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strconv"
-	"strings"
 	"sync"
 	"time"
 
@@ -117,8 +115,10 @@ func (r *Reader) ReadFile(ctx context.Context, path string, each func(Chunk) err
 // Read folds a log whose next byte is at r.Offset. A last line that is still being written
 // is left for the next read. A nil each only brings the state up to date.
 func (r *Reader) Read(ctx context.Context, log io.Reader, each func(Chunk) error) error {
+	parser := parsers.Get()
+	defer parsers.Put(parser)
 	return eachBlock(ctx, log, func(block string) error {
-		if chunk := r.fold(block); each != nil {
+		if chunk := r.fold(parser, block); each != nil {
 			return each(chunk)
 		}
 		return nil
@@ -159,58 +159,4 @@ func eachBlock(ctx context.Context, log io.Reader, each func(block string) error
 		}
 	}
 	return blocks.Err()
-}
-
-// record is one line of a log. Its fields are looked up only when wanted: most lines are noise.
-type record struct {
-	line string
-	kind string
-	// wrapped is set for an agent's event, whose fields are inside a SessionA2uxEvent.
-	wrapped bool
-}
-
-// Nearly every line starts with these.
-const usualWrapper, usualBody = `{"kind":"SessionA2uxEvent","event":{"state":"IN_PROGRESS","agentEvent":`, `{"kind":"`
-
-// parseRecord returns a record with no kind for a line that is not one.
-func parseRecord(line string) record {
-	// Half are short status lines that are not worth checking further.
-	const maxStatusBytes = 400
-	rest, usual := strings.CutPrefix(line, usualWrapper+usualBody)
-	usualKind, _, _ := strings.Cut(rest, `"`)
-	isStatus := usual && usualKind == "AgentCurrentStatusUpdatedEvent" && len(line) < maxStatusBytes && line[len(line)-1] == '}'
-	if !isStatus && !gjson.Valid(line) {
-		return record{}
-	}
-	if usual {
-		return record{line: line, kind: usualKind, wrapped: true}
-	}
-	kind := gjson.Get(line, "kind").Str
-	if kind != "SessionA2uxEvent" {
-		return record{line: line, kind: kind}
-	}
-	return record{line: line, kind: gjson.Get(line, "event.agentEvent.kind").Str, wrapped: true}
-}
-
-func trimLine(line string) string { return strings.TrimSpace(strings.TrimPrefix(line, textfile.BOM)) }
-
-// body is for looking up fields. A lookup stops at its closing brace, so that need not be searched for.
-func (e record) body() gjson.Result {
-	if rest, usual := strings.CutPrefix(e.line, usualWrapper); usual {
-		return gjson.Parse(rest)
-	}
-	if e.wrapped {
-		return gjson.Get(e.line, "event.agentEvent")
-	}
-	return gjson.Parse(e.line)
-}
-
-func (e record) time() int64 {
-	const key = `,"timestampMs":` // Junie writes it last
-	if at := strings.LastIndexByte(e.line, ','); at >= 0 && strings.HasPrefix(e.line[at:], key) {
-		if millis, err := strconv.ParseInt(e.line[at+len(key):len(e.line)-1], 10, 64); err == nil {
-			return millis
-		}
-	}
-	return gjson.Get(e.line, "timestampMs").Int()
 }

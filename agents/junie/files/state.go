@@ -59,7 +59,7 @@ func (r *Reader) callsIn(value gjson.Result, depth int, calls []Call) []Call {
 		})
 		return calls
 	}
-	call := Call{IDs: []string{id.Get("id").Str, id.Get("callId").Str}, Name: r.text(id, "name")}
+	call := Call{IDs: []string{id.Get("id").Str, id.Get("callId").Str}, Name: r.hide(id.Get("name").Str)}
 	arguments := value.Get("request.inputParams.rawJsonObject").String()
 	call.Arguments = r.hide(WithoutEnvironment(arguments))
 	for _, image := range value.Get("result.images").Array() {

@@ -2,10 +2,10 @@ package files
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
+	"github.com/valyala/fastjson"
 
 	"reins/internal/transcript"
 )
@@ -14,14 +14,14 @@ import (
 const spendingMillis = int64(15 * time.Minute / time.Millisecond)
 
 func (f *folding) spend(event record) {
-	body, at := event.body(), f.touch(event)
+	at := f.touch(event)
 	if f.SpendUntil > 0 && at > f.SpendUntil {
 		return
 	}
-	for _, entry := range body.Get("modelUsage").Array() {
-		model, usage := ParseUsage(entry)
+	for _, entry := range event.body.GetArray("modelUsage") {
+		model, usage := ParseUsage(portable(entry))
 		f.ModelCalls++
-		if agent := childID(body); agent != "" {
+		if agent := childID(event.body); agent != "" {
 			child := f.child(agent)
 			child.Usage = child.Usage.Plus(usage)
 		}
@@ -40,7 +40,6 @@ func addSpending(list []transcript.Spending, next transcript.Spending) []transcr
 			return list
 		}
 	}
-	next.Model = strings.Clone(next.Model)
 	return append(list, next)
 }
 
@@ -67,11 +66,11 @@ func ParseUsage(entry gjson.Result) (model string, usage transcript.Usage) {
 }
 
 // childID returns the id of the child agent that an event comes from, if any.
-func childID(body gjson.Result) string {
-	if body.Get("agent.kind").Str != "CustomAgent" {
+func childID(body *fastjson.Value) string {
+	if textOf(body, "agent.kind") != "CustomAgent" {
 		return ""
 	}
-	return body.Get("agent.id").Str
+	return textOf(body, "agent.id")
 }
 
 // childItem names a child agent's card. Junie's own ids, such as agent-1, can recur in another task.
