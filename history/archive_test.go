@@ -15,6 +15,7 @@ import (
 	"reins/internal/api"
 	"reins/internal/notify"
 	"reins/internal/proc"
+	"reins/internal/secret"
 	"reins/internal/store"
 	"reins/internal/transcript"
 )
@@ -32,7 +33,9 @@ type world struct {
 }
 
 func (w *world) Masker() func(string) string {
-	return func(text string) string { return strings.ReplaceAll(text, knownKey, "***") }
+	var keys secret.Masker
+	keys.Add(knownKey)
+	return keys.Mask
 }
 
 func newWorld(t testing.TB) *world {

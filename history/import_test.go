@@ -171,7 +171,7 @@ func TestSavedStateAddsArgumentsAndImagesButNoKeys(t *testing.T) {
 	items := w.items("s")
 	require.Len(t, items, 5)
 	require.JSONEq(t, `{"what":"exactly [key hidden]"}`, items[2].Input)
-	require.Equal(t, "[key hidden] ***", items[2].Output)
+	require.Equal(t, "[key hidden] [key hidden]", items[2].Output)
 	require.Equal(t, []string{"s"}, w.found("exactly"))
 	for _, item := range items[2:] {
 		require.FileExists(t, filepath.Join(w.Attachments, "s", item.Attachments[0].ID, "image.png"))

@@ -50,5 +50,5 @@ func TestMemoryBackups(t *testing.T) {
 	version, err := memory.Version(t.Context(), w.DB, files[0].Versions[0].ID)
 	require.NoError(t, err)
 	lines := version.Diff.Hunks[0].Lines
-	require.Equal(t, []string{"", "one ***", "two"}, []string{files[0].Project, lines[0].Text, lines[1].Text})
+	require.Equal(t, []string{"", "one [key hidden]", "two"}, []string{files[0].Project, lines[0].Text, lines[1].Text})
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 const (
@@ -18,8 +19,8 @@ const (
 
 // Masker hides the secrets it has been given. The zero value knows none, and neither does nil.
 type Masker struct {
-	mu     sync.RWMutex
-	values []string // longest first, as one may contain another; replaced whole, never changed
+	adding sync.Mutex
+	sieve  atomic.Pointer[sieve]
 }
 
 // Add makes a secret known for good: a key that was removed may still be valid. It reports whether it is new.
@@ -28,25 +29,26 @@ func (m *Masker) Add(value string) bool {
 		return false
 	}
 	quoted, _ := json.Marshal(value)
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	values := append(slices.Clone(m.values), value, string(quoted[1:len(quoted)-1]))
+	m.adding.Lock()
+	defer m.adding.Unlock()
+	values := append(slices.Clone(m.known()), value, string(quoted[1:len(quoted)-1]))
 	slices.SortFunc(values, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	m.values = slices.Compact(values)
+	m.sieve.Store(newSieve(slices.Compact(values)))
 	return true
 }
 
 func (m *Masker) known() []string {
-	if m == nil {
+	if m == nil || m.sieve.Load() == nil {
 		return nil
 	}
-	m.mu.RLock()
-	defer m.mu.RUnlock()
-	return m.values
+	return m.sieve.Load().values
 }
 
 // Mask returns text with every secret replaced.
 func (m *Masker) Mask(text string) string {
+	if m.known() == nil || !m.sieve.Load().finds(text) {
+		return text
+	}
 	for _, value := range m.known() {
 		text = strings.ReplaceAll(text, value, Masked)
 	}

@@ -34,6 +34,20 @@ func TestAStreamIsMaskedHoweverItIsCut(t *testing.T) {
 	})
 }
 
+func TestEverySecretIsFoundWhereverItLies(t *testing.T) {
+	seeded.Check(t, 2000, func(t *rapid.T) {
+		var m Masker
+		keys := rapid.SliceOfN(rapid.StringMatching(`[abcé]{8,40}`), 1, 4).Draw(t, "keys")
+		for _, key := range keys {
+			m.Add(key)
+		}
+		padding, key := rapid.StringMatching(`[abx]{0,40}`), rapid.SampledFrom(keys).Draw(t, "key")
+		masked := m.Mask(padding.Draw(t, "before") + key + padding.Draw(t, "after"))
+		require.Contains(t, masked, Masked)
+		require.NotContains(t, masked, key)
+	})
+}
+
 func TestPlaceholdersStayAndEscapedKeysGo(t *testing.T) {
 	var m Masker
 	m.Add("dummy")
