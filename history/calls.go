@@ -71,5 +71,9 @@ func (c *change) saveCalls(ctx context.Context, tx *store.Statements) error {
 		}
 	}
 	maps.Copy(c.documents.Texts, patched.Documents().Texts)
-	return patched.SaveAmong(ctx, tx)
+	rows, err := patched.Encode()
+	if err != nil {
+		return err
+	}
+	return rows.Save(ctx, tx)
 }

@@ -18,6 +18,8 @@ const groupItems, groupChanges, groupBytes = 2000, 64, 2 << 20
 // change is what one chunk of a unit writes. It is stored whole or not at all.
 type change struct {
 	transcript.Batch
+	// rows and documents are made from the batch, in place of its items.
+	rows      transcript.Rows
 	documents transcript.Documents
 	// clear drops what the conversation held before; clearLog drops its raw log too.
 	clear, clearLog bool
@@ -32,10 +34,8 @@ type change struct {
 	stamp string
 }
 
-func (c *change) weight() (bytes int) {
-	for _, item := range c.Items {
-		bytes += len(item.Text) + len(item.Output) + len(c.documents.Texts[item.ID])
-	}
+func (c *change) weight() int {
+	bytes := c.rows.Bytes + c.documents.Bytes()
 	for _, frame := range c.raw {
 		bytes += len(frame.data)
 	}
@@ -57,16 +57,20 @@ func hand[T any](ctx context.Context, next chan<- T, value T) error {
 
 // gather does the work on changes that needs neither the files nor the database, and puts them in groups. As a stage
 // of its own it takes whichever core is free: long files keep the reader busy, and long outputs the writer.
-func (i *importer) gather(ctx context.Context, groups chan<- []*change) error {
+func (i *importer) gather(ctx context.Context, groups chan<- []*change) (err error) {
 	defer close(groups)
 	var group []*change
 	items, bytes := 0, 0
 	for next := range i.changes {
-		next.documents = next.Documents()
+		if next.rows, err = next.Encode(); err != nil {
+			return err
+		}
+		items += len(next.Items)
+		next.documents, next.Items = next.Documents(), nil
 		for at := range next.raw {
 			i.raw.pack(&next.raw[at])
 		}
-		group, items, bytes = append(group, next), items+len(next.Items), bytes+next.weight()
+		group, bytes = append(group, next), bytes+next.weight()
 		if items < groupItems && len(group) < groupChanges && bytes < groupBytes {
 			continue
 		}
@@ -150,7 +154,7 @@ func (c *change) save(ctx context.Context, tx *store.Statements) (err error) {
 	const dropRaw = "DELETE FROM raw_copies WHERE conversation = ? AND name = ?"
 	exec(c.clear && c.clearLog, dropRaw, id, rawLog)
 	if err == nil {
-		err = c.SaveAmong(ctx, tx)
+		err = c.rows.Save(ctx, tx)
 	}
 	for _, frame := range c.raw {
 		exec(frame.name != rawLog, dropRaw, id, frame.name)

@@ -38,6 +38,14 @@ func (b Batch) Documents() Documents {
 	return Documents{b.Conversation.ID, texts}
 }
 
+// Bytes returns how much text there is to index.
+func (d Documents) Bytes() (bytes int) {
+	for _, text := range d.Texts {
+		bytes += len(text)
+	}
+	return bytes
+}
+
 // Index makes saved items searchable. Call it last in a transaction, and once: FTS5 writes out
 // a segment whenever another statement intervenes or a row id is not above the last.
 func Index(ctx context.Context, tx *store.Statements, all ...Documents) error {
@@ -47,9 +55,12 @@ func Index(ctx context.Context, tx *store.Statements, all ...Documents) error {
 			return err
 		}
 	}
-	ids := slices.Sorted(maps.Keys(rows))
-	return execEach(ctx, tx, len(ids), func(i int) ([]any, error) { return []any{ids[i], rows[ids[i]]}, nil },
-		"INSERT OR REPLACE INTO search (rowid, text) VALUES (?, ?)")
+	for _, id := range slices.Sorted(maps.Keys(rows)) {
+		if err := tx.Exec(ctx, "INSERT OR REPLACE INTO search (rowid, text) VALUES (?, ?)", id, rows[id]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (d Documents) addRows(ctx context.Context, tx *store.Statements, rows map[int64]string) error {

@@ -40,12 +40,55 @@ type Batch struct {
 
 // Save writes the batch.
 func (b Batch) Save(ctx context.Context, tx *sql.Tx) error {
-	return b.SaveAmong(ctx, store.Reusing(tx))
+	rows, err := b.Encode()
+	if err != nil {
+		return err
+	}
+	return rows.Save(ctx, store.Reusing(tx))
 }
 
-// SaveAmong is Save for a transaction that writes many batches.
-func (b Batch) SaveAmong(ctx context.Context, tx *store.Statements) error {
-	c := b.Conversation
+// Rows are a batch as the database holds it.
+type Rows struct {
+	// Bytes is the size of the items.
+	Bytes int
+
+	head         Conversation
+	items, usage [][]any
+}
+
+// Encode does the part of saving that needs no database, so it can run beside the writer.
+func (b Batch) Encode() (Rows, error) {
+	rows, id := Rows{head: b.Conversation}, b.Conversation.ID
+	for i, item := range b.Items {
+		preview, whole, err := item.encode()
+		if err != nil {
+			return rows, err
+		}
+		var rev int64
+		if b.revs != nil {
+			rev = b.revs[i]
+		}
+		rows.items = append(rows.items, []any{id, item.ID, item.Seq, rev, string(item.Kind), string(item.Status), string(preview), whole})
+		rows.Bytes += len(preview) + len(whole.String)
+	}
+	for _, s := range b.Spending {
+		rows.usage = append(rows.usage, []any{id, s.At, s.Agent, s.Model, s.Input, s.CacheRead, s.CacheWrite, s.Output, s.Cost})
+	}
+	return rows, nil
+}
+
+func (item Item) encode() (preview []byte, whole sql.NullString, err error) {
+	short := item.Preview()
+	if preview, err = json.Marshal(short); err != nil || !short.Clipped {
+		return preview, whole, err
+	}
+	full, err := json.Marshal(item)
+	return preview, sql.NullString{String: string(full), Valid: true}, err
+}
+
+// Save writes the rows.
+func (r Rows) Save(ctx context.Context, tx *store.Statements) error {
+	c := r.head
 	if err := tx.Exec(ctx, `INSERT INTO conversations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT DO UPDATE SET source = excluded.source, agent = excluded.agent, session_id = excluded.session_id,
 			title = excluded.title, dir = excluded.dir, created_at = excluded.created_at,
@@ -58,46 +101,18 @@ func (b Batch) SaveAmong(ctx context.Context, tx *store.Statements) error {
 			return err
 		}
 	}
-	if err := execEach(ctx, tx, len(b.Items), b.itemRow, `
+	if err := execEach(ctx, tx, r.items, `
 		INSERT INTO items (conversation, id, seq, rev, kind, status, preview, whole) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT DO UPDATE SET seq = iif(excluded.rev > 0, excluded.seq, seq), rev = excluded.rev, kind = excluded.kind,
 			status = excluded.status, preview = excluded.preview, whole = excluded.whole`); err != nil {
 		return err
 	}
-	return execEach(ctx, tx, len(b.Spending), func(i int) ([]any, error) {
-		s := b.Spending[i]
-		return []any{c.ID, s.At, s.Agent, s.Model, s.Input, s.CacheRead, s.CacheWrite, s.Output, s.Cost}, nil
-	}, "INSERT INTO usage VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")
+	return execEach(ctx, tx, r.usage, "INSERT INTO usage VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")
 }
 
-func (b Batch) itemRow(i int) ([]any, error) {
-	item, preview := b.Items[i], b.Items[i].Preview()
-	previewJSON, err := json.Marshal(preview)
-	if err != nil {
-		return nil, err
-	}
-	var whole sql.NullString
-	if preview.Clipped {
-		wholeJSON, err := json.Marshal(item)
-		if err != nil {
-			return nil, err
-		}
-		whole = sql.NullString{String: string(wholeJSON), Valid: true}
-	}
-	var rev int64
-	if b.revs != nil {
-		rev = b.revs[i]
-	}
-	return []any{b.Conversation.ID, item.ID, item.Seq, rev, string(item.Kind), string(item.Status), string(previewJSON), whole}, nil
-}
-
-func execEach(ctx context.Context, tx *store.Statements, count int, row func(int) ([]any, error), statement string) error {
-	for i := range count {
-		args, err := row(i)
-		if err != nil {
-			return err
-		}
-		if err := tx.Exec(ctx, statement, args...); err != nil {
+func execEach(ctx context.Context, tx *store.Statements, rows [][]any, statement string) error {
+	for _, row := range rows {
+		if err := tx.Exec(ctx, statement, row...); err != nil {
 			return err
 		}
 	}
