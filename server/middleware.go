@@ -5,17 +5,15 @@ import (
 	"net/http"
 	"runtime/debug"
 
+	"reins/server/static"
+
 	"github.com/klauspost/compress/gzhttp"
 )
-
-// contentPolicy lets the page load only its own files, so that nothing an agent writes can run or call out.
-const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' blob: data:; " +
-	"font-src 'self'; manifest-src 'self'; worker-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 func securityHeaders(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
-		header.Set("Content-Security-Policy", contentPolicy)
+		header.Set("Content-Security-Policy", static.Policy)
 		header.Set("X-Content-Type-Options", "nosniff")
 		header.Set("Referrer-Policy", "no-referrer")
 		header.Set("Cross-Origin-Resource-Policy", "same-origin")
@@ -26,7 +24,7 @@ func securityHeaders(next http.Handler) http.Handler {
 }
 
 // Compressed returns the server as it answers over a network, where JSON shrinks to a fraction. Event streams
-// stay plain, since a browser or a proxy may hold compressed ones back.
+// see to that themselves.
 func (s *Server) Compressed() (http.Handler, error) {
 	compress, err := gzhttp.NewWrapper(gzhttp.ContentTypes([]string{"application/json"}), gzhttp.EnableZstd(false))
 	if err != nil {

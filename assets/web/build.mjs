@@ -48,12 +48,18 @@ const common = {
   target,
 };
 
+/** Has V8 compile a script whole, on another thread as it arrives, and not a function at a time while the user waits. */
+const banner = { js: "//# allFunctionsCalledOnLoad" };
+
 await rm(dist, { recursive: true, force: true });
-const [scripts, styles, early] = await Promise.all([
-  esbuild.build({ ...common, entryPoints: ["src/main.tsx"], format: "esm", splitting: true, plugins: [adoptStyles] }),
-  esbuild.build({ ...common, entryPoints: ["src/styles/base.css"] }),
-  esbuild.build({ ...common, entryPoints: ["src/early.ts"] }),
-]);
+const scripts = await esbuild.build({
+  ...common,
+  entryPoints: ["src/main.tsx"],
+  banner,
+  format: "esm",
+  splitting: true,
+  plugins: [adoptStyles],
+});
 
 /**
  * The script built from a source file, followed by those that it cannot run without.
@@ -70,26 +76,56 @@ function scriptsFor(source) {
   return [...needed].map((path) => basename(path));
 }
 
-const sheets = Object.keys(styles.metafile.outputs).map((path) => basename(path));
-const [main, ...shared] = scriptsFor("src/main.tsx");
-const forTab = scriptsFor("src/tab/TabScreen.tsx").filter((name) => !shared.includes(name));
+/** @param {esbuild.BuildOptions} options */
+async function textOf(options) {
+  const { outputFiles } = await esbuild.build({ ...common, ...options, write: false });
+  return outputFiles[0]?.text.trim();
+}
+
+/**
+ * Joins the first screen's scripts into one, to stand in the page itself: they then arrive while the browser is still
+ * starting, and a phone that has only accepted the certificate's warning caches no files anyway. Later screens
+ * import the shared ones by name, so each becomes a few lines that hand on what the page holds.
+ * @param {string[]} names
+ */
+async function takeIntoPage([main = "", ...shared]) {
+  const imports = shared.map((name, index) => `import * as m${index} from "./${name}";`);
+  const held = shared.map((name, index) => `"${name}": m${index}`);
+  const script = await textOf({
+    stdin: { contents: `${imports.join("")} import "./${main}"; globalThis.inPage = {${held}};`, resolveDir: dist },
+    format: "esm",
+    plugins: [
+      {
+        name: "leave-later-screens",
+        setup: (build) =>
+          build.onResolve({ filter: /./ }, ({ kind }) => (kind === "dynamic-import" ? { external: true } : null)),
+      },
+    ],
+  });
+  await rm(join(dist, main));
+  for (const name of shared) {
+    const { exports = [] } = scripts.metafile.outputs[`../dist/${name}`] ?? {};
+    // Some of the minified names are reserved words.
+    const taken = exports.map((key) => `${key}:_${key}`);
+    const given = exports.map((key) => `_${key} as ${key}`);
+    await writeFile(join(dist, name), `const{${taken}}=inPage["${name}"];export{${given}};\n`);
+  }
+  return script;
+}
+
+const forTab = new Set(["src/tab/TabScreen.tsx", "src/transcript/Transcript.tsx"].flatMap(scriptsFor));
 const tags = [
-  ...sheets.map((name) => `<link rel="stylesheet" href="${name}" />`),
-  `<script type="module" src="${main}"></script>`,
-  // Naming the entry's imports here saves a round trip.
-  ...shared.map((name) => `<link rel="modulepreload" href="${name}" />`),
   // These do nothing until the page wants a tab.
-  ...forTab.map((name) => `<link class="tab-script" href="${name}" />`),
-  ...Object.keys(early.metafile.outputs).map(
-    (path) => `<script async fetchpriority="high" src="${basename(path)}"></script>`,
-  ),
+  ...[...forTab].map((name) => `<link class="tab-script" href="${name}" />`),
+  `<script>${await textOf({ entryPoints: ["src/early.ts"] })}</script>`,
+  `<style>${await textOf({ entryPoints: ["src/styles/base.css"] })}</style>`,
+  `<script type="module">${await takeIntoPage(scriptsFor("src/main.tsx"))}</script>`,
 ];
-const page = (await readFile(join(web, "index.html"), "utf8")).replace("<!-- bundles -->", tags.join("\n    "));
+const page = (await readFile(join(web, "index.html"), "utf8")).replace("<!-- bundles -->", () => tags.join("\n    "));
 await writeFile(join(dist, "index.html"), page);
 await cp(join(web, "manifest.webmanifest"), join(dist, "manifest.webmanifest"));
 await cp(join(web, "../icons/web"), dist, { recursive: true });
 
-const offline = ["src/main.tsx", "src/tab/TabScreen.tsx", "src/transcript/Request.tsx"];
 await esbuild.build({
   ...common,
   entryPoints: ["worker/sw.ts"],
@@ -97,6 +133,8 @@ await esbuild.build({
   entryNames: "[name]",
   define: {
     VERSION: JSON.stringify(createHash("sha256").update(page).digest("hex").slice(0, 16)),
-    FIRST_FILES: JSON.stringify([...new Set(["./", "icon.svg", ...sheets, ...offline.flatMap(scriptsFor)])]),
+    FIRST_FILES: JSON.stringify([
+      ...new Set(["./", "icon.svg", ...forTab, ...scriptsFor("src/transcript/Request.tsx")]),
+    ]),
   },
 });

@@ -38,3 +38,35 @@ test("a long diff and a long list are drawn to their ends", async ({ reins, phon
   await expect(phone.locator(".diff-line")).toHaveCount(700);
   await expect(phone.locator(".diff-line").last()).toContainText("line 699");
 });
+
+test("a long reply comes compressed, opens at its end, and is then there whole", async ({ reins, phone }) => {
+  const tab = await reins.newTab();
+  const paragraphs = Array.from({ length: 1500 }, (_, index) => `Paragraph ${index} of é 文.`);
+  await reins.run("tab", "send", tab, "--wait", `say ${paragraphs.join("\\n\\n")}`);
+  const network = await phone.context().newCDPSession(phone);
+  await network.send("Network.enable");
+  let streamed = 0;
+  const streams = new Set<string>();
+  network.on("Network.requestWillBeSent", ({ requestId, request }) => {
+    if (request.url.endsWith("/api/events")) streams.add(requestId);
+  });
+  network.on("Network.dataReceived", ({ requestId, dataLength }) => {
+    if (streams.has(requestId)) streamed += dataLength;
+  });
+  await phone.locator(".tab-row").tap();
+
+  const drawn = items(phone, "reply").locator("p");
+  await expect(drawn.last()).toBeInViewport();
+  await expect.poll(() => drawn.allTextContents()).toEqual(paragraphs);
+  await expect(drawn.last()).toBeInViewport();
+  await expect.poll(() => streamed).toBeGreaterThan(1000);
+  expect(streamed).toBeLessThan(paragraphs.join("").length / 2);
+
+  const middle = drawn.nth(700);
+  await expect.poll(() => middle.evaluate((it) => it.checkVisibility({ contentVisibilityAuto: true }))).toBe(false);
+  const height = () => phone.locator("#transcript").evaluate((it) => it.scrollHeight);
+  const before = await height();
+  await middle.evaluate((it) => it.scrollIntoView());
+  await expect(middle).toBeInViewport();
+  expect(Math.abs((await height()) - before)).toBeLessThan(3);
+});

@@ -5,6 +5,21 @@ import { button, choose, openTab, untilIdle } from "./tab.ts";
 const fromEnd = (page: Page) =>
   page.locator("#transcript").evaluate((it) => it.scrollHeight - it.scrollTop - it.clientHeight);
 
+test("the browser runs no script and applies no style but the page's own", async ({ desktop }) => {
+  const refused = await desktop.evaluate(() => {
+    const add = (tag: string, textContent: string) =>
+      new Promise((resolve) => {
+        const element = Object.assign(document.createElement(tag), { textContent });
+        element.addEventListener("securitypolicyviolation", ({ effectiveDirective }) => resolve(effectiveDirective));
+        document.head.append(element);
+      });
+    return Promise.all([add("script", "document.title = 'ran'"), add("style", "body { display: none }")]);
+  });
+  expect(refused).toEqual(["script-src-elem", "style-src-elem"]);
+  await expect(desktop.locator("#inbox")).toBeVisible();
+  await expect(desktop).toHaveTitle("Reins");
+});
+
 test("a hostile reply runs nothing and fetches nothing", async ({ reins, desktop }) => {
   await openTab(desktop, reins);
   const requested: string[] = [];

@@ -19,6 +19,7 @@ type Subscription struct {
 	Tab     string `json:"tab,omitempty" doc:"Also follow this tab's transcript"`
 	Rev     int64  `json:"rev,omitempty" doc:"Of that transcript; 0 asks for its last page"`
 	Whole   bool   `json:"whole,omitempty" doc:"Send items in full, and never a reset in place of a long backlog"`
+	Gzip    bool   `json:"gzip,omitempty" doc:"Send a large event under the name gzip, with its data compressed and in base64"`
 }
 
 // Event is one server-sent event. An empty one is a heartbeat.

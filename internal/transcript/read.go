@@ -16,7 +16,7 @@ import (
 // the user waits for it; earlier ones load ahead of the scrolling.
 var (
 	lastPage    = pageLimit{items: 24, bytes: 6 << 10}
-	earlierPage = pageLimit{items: 100, bytes: 96 << 10}
+	earlierPage = pageLimit{items: 40, bytes: 32 << 10}
 )
 
 // walkBytes is how much a walk reads at once.

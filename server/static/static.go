@@ -32,7 +32,7 @@ type Site struct {
 
 type file struct {
 	plain, zipped []byte
-	hash          string
+	hash, policy  string
 }
 
 // New returns a site with these files.
@@ -54,6 +54,7 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	header, content := w.Header(), f.plain
+	header.Set("Content-Security-Policy", f.policy)
 	header.Set("Cache-Control", "no-cache")
 	if isHashed(name) {
 		header.Set("Cache-Control", "public, max-age=31536000, immutable")
@@ -72,7 +73,7 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))
 }
 
-// isHashed recognises esbuild's names, such as main-5KX2QW7A.js.
+// isHashed recognises esbuild's names, such as chunk-5KX2QW7A.js.
 func isHashed(name string) bool {
 	const hashLength = 8
 	hash := strings.TrimSuffix(name[strings.LastIndexByte(name, '-')+1:], path.Ext(name))
@@ -88,7 +89,10 @@ func (s *Site) load(name string) *file {
 		return nil
 	}
 	sum := sha256.Sum256(plain)
-	f := &file{plain: plain, hash: hex.EncodeToString(sum[:8])}
+	f := &file{plain: plain, hash: hex.EncodeToString(sum[:8]), policy: Policy}
+	if name == index {
+		f.policy = policyFor(plain)
+	}
 	if textTypes[path.Ext(name)] != "" {
 		var zipped bytes.Buffer
 		zipper := gzip.NewWriter(&zipped)

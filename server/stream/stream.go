@@ -3,10 +3,8 @@
 package stream
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"log/slog"
 	"net"
 	"net/http"
@@ -21,11 +19,9 @@ import (
 const (
 	// Heartbeat is how often a quiet stream shows that it is alive, to the client and to any proxy.
 	Heartbeat = 15 * time.Second
-	// writeTimeout drops a client that has stopped reading.
-	writeTimeout = time.Minute
-	// minGap lets a burst pile up behind its first change. It is a quarter of a frame, and an event for
-	// each word would cost the client more time than that.
-	minGap = 4 * time.Millisecond
+	// minGap lets a burst pile up behind its first change. Streamed text waits for wordGap, just under a frame:
+	// no screen shows it more often, and each event takes a phone's time from the keys being typed.
+	minGap, wordGap = 4 * time.Millisecond, 15 * time.Millisecond
 )
 
 // epoch tells this run of Reins from others, whose revisions mean nothing here.
@@ -36,6 +32,7 @@ type Stream struct {
 	tabs   *tabs.Manager
 	topics *notify.Topics
 	build  string
+	gzip   bool
 
 	tab                string
 	view               *tabs.View
@@ -47,7 +44,7 @@ func Subscribe(manager *tabs.Manager, topics *notify.Topics, build string, held 
 	if held.Epoch != epoch {
 		held.TabsRev, held.Rev = 0, 0
 	}
-	s := &Stream{tabs: manager, topics: topics, build: build, tab: held.Tab, tabsRev: held.TabsRev}
+	s := &Stream{tabs: manager, topics: topics, build: build, gzip: held.Gzip, tab: held.Tab, tabsRev: held.TabsRev}
 	_, s.topicsRev = topics.Since(0)
 	var err error
 	if held.Tab != "" {
@@ -59,6 +56,7 @@ func Subscribe(manager *tabs.Manager, topics *notify.Topics, build string, held 
 // ServeHTTP sends events until the client leaves.
 func (s *Stream) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	ctx, events := r.Context(), NewWriter(w)
+	events.Gzip = s.gzip
 	heartbeat := time.NewTimer(Heartbeat)
 	defer heartbeat.Stop()
 	beats := heartbeat.C
@@ -84,7 +82,7 @@ func (s *Stream) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 				return
 			}
 			heartbeat.Reset(Heartbeat)
-			time.Sleep(minGap)
+			time.Sleep(gapAfter(event))
 		}
 		beat = false
 		select {
@@ -98,6 +96,13 @@ func (s *Stream) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
+}
+
+func gapAfter(event api.Event) time.Duration {
+	if event.Changes != nil && len(event.Changes.Appends) > 0 {
+		return wordGap
+	}
+	return minGap
 }
 
 func (s *Stream) next(ctx context.Context, first bool) (event api.Event, err error) {
@@ -123,33 +128,4 @@ func (s *Stream) next(ctx context.Context, first bool) (event api.Event, err err
 	event.Detail = s.view.NextDetail()
 	event.Changes, err = s.view.Next(ctx)
 	return event, err
-}
-
-// Writer sends values as server-sent events.
-type Writer struct {
-	w       http.ResponseWriter
-	control *http.ResponseController
-}
-
-// NewWriter starts a stream of events.
-func NewWriter(w http.ResponseWriter) Writer {
-	w.Header().Set("X-Accel-Buffering", "no") // nginx would hold events back
-	return Writer{w: w, control: http.NewResponseController(w)}
-}
-
-// Send writes one event, at once.
-func (w Writer) Send(value any) error {
-	frame := bytes.NewBufferString("data: ")
-	encoder := json.NewEncoder(frame)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
-	frame.WriteByte('\n')
-	// Setting a deadline fails only on a connection that has closed, and then so does the write.
-	_ = w.control.SetWriteDeadline(time.Now().Add(writeTimeout))
-	if _, err := w.w.Write(frame.Bytes()); err != nil {
-		return err
-	}
-	return w.control.Flush()
 }

@@ -1,4 +1,4 @@
-// Small enough to run while the main script is still on its way.
+// Stands ahead of the main script, and runs while that is still on its way.
 import { fetchTabScripts } from "./shell/tabScripts";
 
 if (location.hash.startsWith("#/tabs/")) fetchTabScripts();

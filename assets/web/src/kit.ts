@@ -10,11 +10,12 @@ export { type Outgoing, outbox, release, sendMessage, takeBack } from "./core/ou
 export { Loaded, useDebounced, useResource } from "./core/resource";
 export { link, navigate } from "./core/route";
 export { base, stored, storedPerTab } from "./core/storage";
-export { live, unknownTab } from "./core/stream";
+export { expectTab, live, unknownTab } from "./core/stream";
 export { conversationOf, openTabs, putTabs, tabs } from "./core/tabs";
 export type { Item, Schema, Tab } from "./core/types";
 export type { ScreenProps, TabScreenProps } from "./screens";
 export { AgentMark } from "./ui/AgentMark";
+export { afterPaint } from "./ui/afterPaint";
 export { Button, IconButton } from "./ui/Button";
 export { CopyButton, copyText } from "./ui/Copy";
 export { askText, confirmAction, showDialog } from "./ui/dialogs";

@@ -2,7 +2,7 @@ import "./changes.css";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { DiffCounts, DiffLines, FileName } from "../diff/DiffView";
-import { api, Badge, call, Icon, Loaded, plural, type Schema, useResource } from "../kit";
+import { api, Badge, call, Gradually, Icon, Loaded, plural, type Schema, useResource } from "../kit";
 import type { Choice } from "./choice";
 
 type Comparison = Schema["Comparison"];
@@ -12,7 +12,7 @@ type Line = Schema["DiffLine"];
 /** Diffs open by themselves until this many lines or files are on the screen; the rest wait for a tap. */
 const OPEN_LINES = 300;
 const OPEN_FILES = 8;
-/** A phone draws this many rows without a pause. */
+const SCREEN_LINES = 60;
 const PAGE = 100;
 
 function Tick({ label, checked, onChange }: { label: string; checked: boolean; onChange: (on: boolean) => void }) {
@@ -44,7 +44,7 @@ function Lines({ tab, comparison: { from, to }, path, draw }: ListProps & { path
     <Loaded of={diff}>
       {(diff) =>
         diff.hunks || diff.binary || diff.truncated ? (
-          <DiffLines diff={diff} draw={draw && ((lines, hunk) => draw(path, lines, hunk))} />
+          <DiffLines diff={diff} firstLines={SCREEN_LINES} draw={draw && ((lines, hunk) => draw(path, lines, hunk))} />
         ) : (
           <p class="diff-note">{diff.created || diff.deleted ? "An empty file." : "Only its mode changed."}</p>
         )
@@ -100,9 +100,11 @@ export function FileList(props: ListProps) {
         </span>
         <DiffCounts added={total(files, "added")} removed={total(files, "removed")} />
       </div>
-      {files.slice(0, shown).map((change, index) => (
-        <File key={change.path} {...props} change={change} opens={opens(change, index)} />
-      ))}
+      <Gradually>
+        {files.slice(0, shown).map((change, index) => (
+          <File key={change.path} {...props} change={change} opens={opens(change, index)} />
+        ))}
+      </Gradually>
       {files.length > shown && (
         <button type="button" class="button" onClick={() => setShown(shown + PAGE)}>
           Show more of the other {files.length - shown}

@@ -119,7 +119,7 @@ export function Composer({ tab, conversation }: { tab: Tab; conversation: Conver
             {uploading > 0 && <Spinner />}
           </div>
         )}
-        {/* The copy in data-text gives the box its height, with no measuring on each key. */}
+        {/* Where the browser cannot fit the box to its text, the copy in data-text does, with no measuring. */}
         <div class="composer-text" data-text={text.slice(0, 4000)}>
           <textarea
             id="message"

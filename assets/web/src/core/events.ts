@@ -1,4 +1,5 @@
 import { batch, type Signal, signal } from "@preact/signals";
+import { afterPaint } from "../ui/afterPaint";
 import type { Conversation } from "./conversation";
 import { conversations, putTabs } from "./tabs";
 import type { Schema } from "./types";
@@ -23,7 +24,8 @@ let tabsRev = 0;
 /** Says what the page holds, so that the stream sends only the rest. */
 export function subscription(followed?: Conversation): Schema["Subscription"] {
   flush();
-  return { epoch, tabsRev, tab: followed?.id, rev: followed?.rev };
+  // Plain HTTP never leaves the workstation, so there is no slow link to spare.
+  return { epoch, tabsRev, tab: followed?.id, rev: followed?.rev, gzip: location.protocol === "https:" };
 }
 
 /** Makes the next stream start from nothing. */
@@ -73,7 +75,7 @@ export function giveWayToTyping() {
     typing = undefined;
     draw();
   }, TYPING_MS);
-  requestAnimationFrame(() => setTimeout(flush));
+  afterPaint(flush);
 }
 
 /** Draws the first change of a frame at once, and all that pile up behind it together in the next. */

@@ -1,5 +1,5 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
-import { createParser } from "eventsource-parser";
+import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { hasStatus, request, switchConnection, token } from "./api";
 import { draw, enqueue, flush, forgetEpoch, giveWayToTyping, subscription } from "./events";
 import { forgetSeen, recallSeen, rememberSeen } from "./lastSeen";
@@ -30,9 +30,18 @@ export const reconnects = signal(0);
 /** A tab that a link named and Reins does not have. */
 export const unknownTab = signal<string>();
 
+const expected = signal<{ id: string; from: unknown }>();
+
+/** Asks for a tab as the finger leaves its row, some frames before the address changes. */
+export function expectTab(id: string) {
+  expected.value = { id, from: route.peek() };
+}
+
 const followedTab = computed(() => {
   const [screen, id] = route.value.path;
-  return screen === "tabs" && id !== unknownTab.value ? id : undefined;
+  if (screen === "tabs") return id === unknownTab.value ? undefined : id;
+  const next = expected.value;
+  return next?.from === route.value && next.id !== unknownTab.value ? next.id : undefined;
 });
 
 let current: AbortController | undefined;
@@ -72,6 +81,11 @@ function connected() {
   interrupted = false;
 }
 
+function unzip(base64: string): Promise<string> {
+  const zipped = new Blob([Uint8Array.from(atob(base64), (character) => character.charCodeAt(0))]);
+  return new Response(zipped.stream().pipeThrough(new DecompressionStream("gzip"))).text();
+}
+
 async function dial() {
   hangUp();
   if (!token.peek()) return;
@@ -84,12 +98,8 @@ async function dial() {
 
   const id = followedTab.peek();
   const followed = id ? conversationOf(id) : undefined;
-  const parser = createParser({
-    onEvent({ data }) {
-      enqueue(JSON.parse(data), followed);
-      if (!live.peek()) connected();
-    },
-  });
+  const messages: EventSourceMessage[] = [];
+  const parser = createParser({ onEvent: (message) => messages.push(message) });
   try {
     const response = await request("api/events", {
       method: "POST",
@@ -101,6 +111,12 @@ async function dial() {
     for (let chunk = await reader?.read(); chunk?.value && current === attempt; chunk = await reader?.read()) {
       after(SILENCE_MS, fail);
       parser.feed(chunk.value);
+      for (const { event, data } of messages.splice(0)) {
+        const json = event === "gzip" ? await unzip(data) : data;
+        if (current !== attempt) return;
+        enqueue(JSON.parse(json), followed);
+        if (!live.peek()) connected();
+      }
       draw();
     }
   } catch (error) {

@@ -10,7 +10,7 @@ type Line = Schema["DiffLine"];
 const MAX_INDENT = 12;
 
 /** A transcript's previews are shorter than this, so none grows above what the user is reading. */
-const FIRST_LINES = 250;
+const PREVIEW_LINES = 250;
 /** As many as a phone draws without a pause. */
 const PIECE_LINES = 50;
 
@@ -60,8 +60,15 @@ export function eachLine(lines: Line[]) {
 /** Draws some lines of a hunk. */
 type DrawLines = (lines: Line[], hunk: Line[]) => ComponentChildren;
 
+interface DiffLinesProps {
+  diff: Diff;
+  draw?: DrawLines;
+  /** How many are in the first frame. */
+  firstLines?: number;
+}
+
 /** A diff's numbered lines, with no frame. Long lines wrap, so a phone needs no sideways scrolling. */
-export function DiffLines({ diff, draw = eachLine }: { diff: Diff; draw?: DrawLines }) {
+export function DiffLines({ diff, draw = eachLine, firstLines = PREVIEW_LINES }: DiffLinesProps) {
   const pieces = (diff.hunks ?? []).flatMap(({ lines: hunk }) =>
     Array.from({ length: Math.ceil(hunk.length / PIECE_LINES) }, (_, at) => ({
       hunk,
@@ -71,7 +78,7 @@ export function DiffLines({ diff, draw = eachLine }: { diff: Diff; draw?: DrawLi
   let count = 0;
   const first = pieces.filter(({ lines }) => {
     count += lines.length;
-    return count <= FIRST_LINES;
+    return count <= firstLines;
   }).length;
   return (
     <div class="diff-lines" style={gutterFor(pieces.at(-1)?.lines)}>

@@ -10,6 +10,7 @@ import {
   call,
   dollars,
   Empty,
+  Gradually,
   Loaded,
   plural,
   Row,
@@ -22,6 +23,8 @@ import { type Choice, type Filter, Filters, Picker } from "./Filters";
 import { ImportOffer, ImportProgress } from "./Imports";
 
 const PAGE = 30;
+/** With their snippets, this many results fill a screen. */
+const FIRST_HITS = 6;
 
 type Sort = "newest" | "oldest" | "cost" | "title";
 
@@ -98,9 +101,11 @@ function Page({ query, offset, explainEmpty }: PageProps) {
         return (
           <>
             <Card>
-              {page.slice(0, PAGE).map((found) => (
-                <Found key={found.id} found={found} />
-              ))}
+              <Gradually first={query.q ? FIRST_HITS : undefined}>
+                {page.slice(0, PAGE).map((found) => (
+                  <Found key={found.id} found={found} />
+                ))}
+              </Gradually>
             </Card>
             {more && <Page query={query} offset={offset + PAGE} />}
             {!more && page.length > PAGE && <Button onClick={() => setMore(true)}>Show more</Button>}

@@ -14,7 +14,7 @@ import {
   useResource,
 } from "../kit";
 import { Edge } from "../transcript/Edge";
-import { Transcript } from "../transcript/Transcript";
+import Transcript from "../transcript/Transcript";
 import { continueInTab, PastMenu } from "./actions";
 import { pastLink, sourceLabel } from "./archive";
 import { showFacts } from "./Facts";

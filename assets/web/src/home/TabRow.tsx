@@ -1,4 +1,4 @@
-import { AgentMark, ago, baseName, link, outbox, type Tab } from "../kit";
+import { AgentMark, ago, baseName, expectTab, link, outbox, type Tab } from "../kit";
 import { hasHeldMessage } from "./groups";
 
 const requests: Record<string, string> = { approval: "Approval", question: "Question", plan: "Plan to review" };
@@ -21,6 +21,7 @@ export function TabRow({ tab, current }: { tab: Tab; current?: boolean }) {
       href={link("tabs", tab.id)}
       aria-current={current ? "page" : undefined}
       data-state={tab.state}
+      onPointerUp={() => expectTab(tab.id)}
     >
       <AgentMark agent={tab.agent} />
       <span class="row-text">

@@ -1,9 +1,10 @@
 import "./markdown.css";
 import type { MarkedToken, Token } from "marked";
 import { Component } from "preact";
-import { useErrorBoundary, useMemo, useState } from "preact/hooks";
+import { useContext, useErrorBoundary, useMemo, useState } from "preact/hooks";
 import { Blocks } from "./blocks";
 import { type Mode, node } from "./nodes";
+import { OnlyTheEnd, Stretch } from "./Stretch";
 
 type BlockProps = Mode & { token: Token };
 
@@ -17,6 +18,35 @@ class Block extends Component<BlockProps> {
   }
 }
 
+/** About a phone's screenful. Half of them are the gaps between blocks. */
+const STRETCH_TOKENS = 16;
+/** The last may have only just begun, and the others still fill a screen. */
+const END_STRETCHES = 4;
+
+interface RunProps {
+  tokens: Token[];
+  /** How many of them are final. */
+  final: number;
+  streamed: boolean;
+}
+
+/** A stretch of blocks. Only the last of a text change, so a streamed word costs the same however long the text is. */
+class Run extends Component<RunProps> {
+  override shouldComponentUpdate({ tokens, final }: RunProps) {
+    return tokens.at(-1) !== this.props.tokens.at(-1) || final !== this.props.final;
+  }
+
+  render({ tokens, final, streamed }: RunProps) {
+    return (
+      <Stretch>
+        {tokens.map((token, index) => (
+          <Block key={index} token={token} streamed={streamed} growing={index >= final} />
+        ))}
+      </Stretch>
+    );
+  }
+}
+
 interface MarkdownProps {
   text: string;
   growing?: boolean;
@@ -26,13 +56,12 @@ function Parsed({ text, growing = false }: MarkdownProps) {
   const [parser] = useState(() => new Blocks());
   const [streamed] = useState(growing);
   const { blocks, final } = useMemo(() => parser.parse(text, growing), [parser, text, growing]);
-  return (
-    <div class="markdown">
-      {blocks.map((token, index) => (
-        <Block key={index} token={token} streamed={streamed} growing={index >= final} />
-      ))}
-    </div>
-  );
+  const runs = Array.from({ length: Math.ceil(blocks.length / STRETCH_TOKENS) }, (_, index) => {
+    const start = index * STRETCH_TOKENS;
+    const tokens = blocks.slice(start, start + STRETCH_TOKENS);
+    return <Run key={index} tokens={tokens} final={Math.min(final - start, tokens.length)} streamed={streamed} />;
+  });
+  return <div class="markdown">{useContext(OnlyTheEnd) ? runs.slice(-END_STRETCHES) : runs}</div>;
 }
 
 /** Markdown as DOM nodes. While it is `growing`, only its last open block is parsed and drawn again. */

@@ -34,13 +34,3 @@ export class Blocks {
     return { blocks, final: growing ? this.settled.length : blocks.length };
   }
 }
-
-/** A tab opened by a link is drawn first, with only the patterns that it needs. */
-const WARM_UP_DELAY_MS = 300;
-
-// The parser's patterns take a phone over 100 ms to compile at first use. Spend that before the user taps a tab.
-setTimeout(() => {
-  const sample = "# a\n\nb *c* **d** `e` [f](g) h_i_ <j>\nk\n\n- l\n1. m\n\n> n\n\n```\no\n```\n|p|\n|-|\n|q|\n\n";
-  // Text beyond Latin-1 has compiled patterns of its own.
-  for (const text of [sample, `${sample}…`]) Lexer.lex(text);
-}, WARM_UP_DELAY_MS);

@@ -2,7 +2,7 @@ import { useErrorBoundary } from "preact/hooks";
 import { route } from "../core/route";
 import { Home } from "../home/Home";
 import { Sidebar } from "../home/Sidebar";
-import { Button, Empty, errorText, Loading, lazy, live, token, wide } from "../kit";
+import { afterPaint, Button, Empty, errorText, Loading, lazy, live, token, wide } from "../kit";
 import { screens, tabScreens } from "../screens";
 import { Overlays } from "../ui/dialogs";
 import { Banners } from "./Banners";
@@ -39,7 +39,7 @@ export function preloadWhenLive() {
   live.subscribe(async (connected) => {
     if (!connected || started) return;
     started = true;
-    await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+    await new Promise<void>(afterPaint);
     await TabScreen.preload();
     // If this fails, the next start tries again.
     await import("./install").then(({ installWorker }) => installWorker()).catch(() => {});

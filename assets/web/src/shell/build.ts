@@ -3,8 +3,8 @@ import { base } from "../core/storage";
 
 /** Whether Reins still serves the script that this page runs. */
 async function isCurrent(): Promise<boolean> {
-  const script = document.querySelector("script[src]")?.getAttribute("src") ?? "";
-  const response = await fetch(base, { cache: "no-store" }).catch(() => undefined);
+  const script = document.querySelector("script[type=module]")?.textContent ?? "";
+  const response = await fetch(base, { cache: "no-cache" }).catch(() => undefined);
   return !response?.ok || (await response.text()).includes(script);
 }
 

@@ -1,9 +1,23 @@
 import { Composer } from "../composer/Composer";
-import { AgentMark, agentName, Button, baseName, type Conversation, findAgent, Notice, outbox, type Tab } from "../kit";
+import {
+  AgentMark,
+  agentName,
+  Button,
+  baseName,
+  type Conversation,
+  findAgent,
+  lazy,
+  Notice,
+  outbox,
+  type Tab,
+} from "../kit";
 import { ImportOffer } from "../project/ImportOffer";
-import { Transcript } from "../transcript/Transcript";
 import { changeTab, reopenTab } from "./actions";
 import { Waiting } from "./Waiting";
+
+// The Markdown parser is the last script to arrive, and the rest of the tab can be drawn meanwhile.
+const Transcript = lazy(() => import("../transcript/Transcript"));
+Transcript.preload();
 
 function Welcome({ tab }: { tab: Tab }) {
   return (

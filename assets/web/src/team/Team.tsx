@@ -1,4 +1,4 @@
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { api, baseName, call, Empty, Field, Loaded, navigate, Screen, type ScreenProps, useResource } from "../kit";
 import { Claims, Members } from "./Members";
 import { Messages } from "./Messages";
@@ -19,11 +19,14 @@ async function fetchTeams(dir?: string) {
 /** The agents in one repository: who they are, what they have claimed and what they have written. */
 export default function Team({ query }: ScreenProps) {
   const dir = query.get("dir") ?? undefined;
-  const teams = useResource(() => fetchTeams(dir), [dir], "team");
+  const pinned = useRef<string>(undefined);
+  const teams = useResource(() => fetchTeams(dir), [dir === pinned.current ? undefined : dir], "team");
   const first = teams.data?.shown?.dir;
   // The address keeps to the team first shown, so that the screen cannot switch under a message being typed.
   useEffect(() => {
-    if (!dir && first) location.replace(addressOf(first));
+    if (dir || !first) return;
+    pinned.current = first;
+    location.replace(addressOf(first));
   }, [dir, first]);
   return (
     <Screen title="Team" subtitle={first && baseName(first)}>

@@ -1,7 +1,7 @@
 import type { Signal } from "@preact/signals";
-import type { ComponentChildren, VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import type { VNode } from "preact";
 import type { Item } from "../kit";
+import { Stretch } from "../markdown/Stretch";
 import { Failure } from "./Failure";
 import { Message } from "./Message";
 import { Reply, Thought } from "./Reply";
@@ -18,7 +18,7 @@ interface EntryProps {
 }
 
 /** How many positions one stretch spans. About a page, so that loading one touches no others. */
-const STRETCH = 100;
+const STRETCH = 40;
 
 function Entry({ item: signal, nested, outdone }: EntryProps) {
   const item = signal.value;
@@ -36,13 +36,6 @@ function Entry({ item: signal, nested, outdone }: EntryProps) {
       {kind !== "tool" && nested && <Entries nested={nested} under={item.id} />}
     </div>
   );
-}
-
-/** Once it has been drawn its height is known, and the browser can skip it while it is off the screen. */
-function Stretch({ children }: { children: ComponentChildren }) {
-  const [drawn, setDrawn] = useState(false);
-  useEffect(() => setDrawn(true), []);
-  return <div class={drawn ? "stretch drawn" : "stretch"}>{children}</div>;
 }
 
 /** The items under one card. An entry with no children keeps its props, so it is not drawn again. */

@@ -3,10 +3,15 @@ import type { Signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { type Conversation, IconButton, type Item, isQueued, Loading, type Tab } from "../kit";
+import { OnlyTheEnd } from "../markdown/Stretch";
 import { Edge } from "./Edge";
 import { Entries } from "./Entries";
 import { useFollow } from "./follow";
+import { useOpening } from "./opening";
 import { Place } from "./place";
+import { rehearse } from "./rehearse";
+
+rehearse();
 
 /** While the user follows a long turn, older items are let go, so that the page stays light. */
 const MAX_DRAWN = 300;
@@ -37,22 +42,26 @@ interface TranscriptProps {
   children?: ComponentChildren;
 }
 
-export function Transcript({ conversation, tab, dir = tab?.dir, jumpFor, children }: TranscriptProps) {
+export default function Transcript({ conversation, tab, dir = tab?.dir, jumpFor, children }: TranscriptProps) {
   const { scroller, following, away, jump } = useFollow(!!tab);
   const items = conversation.items.value;
   const before = conversation.before.value;
-  const nested = useMemo(() => nest(items), [items]);
+  const all = useMemo(() => nest(items), [items]);
+  const top = all.get("") ?? [];
+  const count = useOpening(scroller, !!tab, conversation.loaded.value ? top.length : undefined);
+  const opening = Number.isFinite(count);
+  const nested = opening ? new Map(all).set("", top.slice(-count)) : all;
   const place = useMemo(() => ({ id: conversation.id, dir, live: !!tab }), [conversation, dir, !!tab]);
 
   // Safari has no scroll anchoring: measure before earlier items are drawn, and keep that distance from the end.
   const fromEnd = useMemo(
     () => scroller.current && scroller.current.scrollHeight - scroller.current.scrollTop,
-    [before],
+    [before, count],
   );
   useLayoutEffect(() => {
     if (following.current) jump();
     else if (scroller.current && fromEnd) scroller.current.scrollTop = scroller.current.scrollHeight - fromEnd;
-  }, [before]);
+  }, [before, count]);
   useLayoutEffect(() => {
     if (jumpFor) jump();
   }, [jumpFor]);
@@ -65,10 +74,14 @@ export function Transcript({ conversation, tab, dir = tab?.dir, jumpFor, childre
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <section id="transcript" class="scroll" ref={scroller} tabIndex={0} aria-label="Transcript">
         <div class="column stack">
-          {before > 0 && <Edge key={before} load={() => conversation.loadEarlier()} label="Load earlier messages" />}
+          {before > 0 && !opening && (
+            <Edge key={before} load={() => conversation.loadEarlier()} label="Load earlier messages" />
+          )}
           {!conversation.loaded.value && <Loading />}
           <Place.Provider value={place}>
-            <Entries nested={nested} under="" />
+            <OnlyTheEnd.Provider value={opening}>
+              <Entries nested={nested} under="" />
+            </OnlyTheEnd.Provider>
           </Place.Provider>
           {children}
         </div>

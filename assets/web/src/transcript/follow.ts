@@ -56,7 +56,12 @@ export function useFollow(wanted: boolean) {
     );
     const selected = (selection: Selection | null) =>
       selection?.type === "Range" && element.contains(selection.anchorNode);
-    document.addEventListener("selectionchange", () => stayIf(selected(getSelection())), options);
+    // Each key moves the message box's own selection, and asking about the page's would lay it out.
+    document.addEventListener(
+      "selectionchange",
+      ({ target }) => stayIf(target === document && selected(getSelection())),
+      options,
+    );
     return () => {
       resized.disconnect();
       listening.abort();

@@ -1,13 +1,14 @@
 import { type ComponentChildren, toChildArray } from "preact";
 import { useEffect, useState } from "preact/hooks";
 
-/** More rows than a tall screen holds, and as many as a phone draws without a pause. */
-const ROWS = 50;
+/** The least that a row takes. */
+const ROW_PIXELS = 44;
+const ROWS = Math.ceil(screen.height / ROW_PIXELS);
 
-/** Draws the start of a long list at once, and some more after each frame. */
+/** Draws a screenful of a long list at once, and another after each frame. */
 export function Gradually({
   first = ROWS,
-  step = ROWS,
+  step = first,
   children,
 }: {
   first?: number;

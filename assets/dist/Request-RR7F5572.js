@@ -1,1 +1,0 @@
-import{a,b}from"./chunk-6QF7SR6I.js";import"./chunk-GQDLGRJT.js";import"./chunk-4WMJT3DM.js";import"./chunk-VFEQBKPK.js";import"./chunk-JVV2DQIV.js";import"./chunk-4IBT6HRX.js";export{a as Asked,b as default};

@@ -1,1 +1,0 @@
-import{i as a,j as b}from"./chunk-X3YYTAC5.js";import"./chunk-4WMJT3DM.js";import"./chunk-VFEQBKPK.js";import"./chunk-JVV2DQIV.js";import"./chunk-4IBT6HRX.js";export{b as importGuidelines,a as review};
