@@ -198,7 +198,19 @@ func (c *Conn) read() {
 }
 
 func (c *Conn) dispatch(frame gjson.Result) {
-	id, method := frame.Get("id"), frame.Get("method").Str
+	var id, params gjson.Result
+	var method string
+	frame.ForEach(func(key, value gjson.Result) bool { // in one pass, since frames come by the thousand
+		switch key.Str {
+		case "id":
+			id = value
+		case "method":
+			method = value.Str
+		case "params":
+			params = value
+		}
+		return true
+	})
 	switch {
 	case method == "" && id.Exists():
 		c.settle(id.Int(), frame)
@@ -206,10 +218,10 @@ func (c *Conn) dispatch(frame gjson.Result) {
 		c.stray(frame.Raw)
 	case !id.Exists():
 		if c.handlers.Notification != nil {
-			c.handlers.Notification(method, frame.Get("params"))
+			c.handlers.Notification(method, params)
 		}
 	default:
-		if c.handlers.Request == nil || !c.handlers.Request(json.RawMessage(id.Raw), method, frame.Get("params")) {
+		if c.handlers.Request == nil || !c.handlers.Request(json.RawMessage(id.Raw), method, params) {
 			c.write(Object{"id": json.RawMessage(id.Raw), "error": Object{"code": methodNotFound, "message": "Method not found"}})
 		}
 		c.awaitBacklog()

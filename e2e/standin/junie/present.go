@@ -1,9 +1,12 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,12 +24,17 @@ func textBlock(text string) object { return object{"type": "text", "text": text}
 
 func textContent(text string) object { return object{"type": "content", "content": textBlock(text)} }
 
-func (s *session) chunk(messageID, phase, text string) {
-	fields := object{"content": textBlock(text), "messageId": messageID}
+func (s *session) chunk(messageID, phase, text string) { s.chunks(messageID, phase)(text) }
+
+// chunks returns what sends each piece of one message. It encodes the rest of the frame once, so
+// that a benchmark of a flood times the client and not this program.
+func (s *session) chunks(messageID, phase string) func(text string) {
+	fields := object{"content": textBlock("\x00"), "messageId": messageID}
 	if phase != "" {
 		fields["_meta"] = object{"codex": object{"phase": phase}, "junie": object{"version": 1, "phase": phase}}
 	}
-	s.update("agent_message_chunk", fields)
+	before, after, _ := bytes.Cut(s.updateLine("agent_message_chunk", fields), []byte(`"\u0000"`))
+	return func(text string) { s.show(slices.Concat(before, must(json.Marshal(text)), after)) }
 }
 
 // present shows one block of the session log to the client.

@@ -50,10 +50,12 @@ func emit(data []byte) {
 	_, _ = os.Stdout.Write(data)
 }
 
-func send(kind string, f frame) {
+func (f frame) line(kind string) []byte {
 	f.Type, f.JSONRPC = "com.agentclientprotocol.rpc.JsonRpc"+kind, "2.0"
-	emit(jsonLine(f))
+	return jsonLine(f)
 }
+
+func send(kind string, f frame) { emit(f.line(kind)) }
 
 func notify(method string, params object) {
 	send("Notification", frame{Method: method, Params: params})

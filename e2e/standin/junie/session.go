@@ -44,9 +44,17 @@ func realPath(dir string) string {
 }
 
 func (s *session) update(kind string, fields object) {
+	s.show(s.updateLine(kind, fields))
+}
+
+func (s *session) updateLine(kind string, fields object) []byte {
+	fields["sessionUpdate"] = kind
+	return frame{Method: "session/update", Params: object{"sessionId": cmp.Or(s.wireID, s.id), "update": fields}}.line("Notification")
+}
+
+func (s *session) show(line []byte) {
 	if flags.acp && !s.hidden {
-		fields["sessionUpdate"] = kind
-		notify("session/update", object{"sessionId": cmp.Or(s.wireID, s.id), "update": fields})
+		emit(line)
 	}
 }
 

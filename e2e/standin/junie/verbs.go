@@ -69,26 +69,26 @@ func (t *turn) note(s script.Step) {
 }
 
 func (t *turn) stream(s script.Step, stamped bool) {
-	id := newID()
+	send := t.chunks(newID(), finalAnswer)
 	var whole strings.Builder
 	for word := range s.Words(stamped) {
 		if t.ctx.Err() != nil {
 			break
 		}
 		whole.WriteString(word)
-		t.chunk(id, finalAnswer, word)
+		send(word)
 	}
 	t.replies = append(t.replies, whole.String())
 }
 
 // typeOut streams text at so many words a second, or unpaced.
 func (t *turn) typeOut(text string, rate int) {
-	id := newID()
+	send := t.chunks(newID(), finalAnswer)
 	for word := range strings.SplitAfterSeq(text, " ") {
 		if t.ctx.Err() != nil {
 			break
 		}
-		t.chunk(id, finalAnswer, word)
+		send(word)
 		if rate > 0 {
 			time.Sleep(time.Second / time.Duration(rate))
 		}
