@@ -89,11 +89,27 @@ func operation(route, summary string) huma.Operation {
 	return huma.Operation{Method: method, Path: path, Summary: summary, MaxBodyBytes: maxBodyBytes, BodyReadTimeout: bodyTimeout}
 }
 
+// reply is a place in the API's description that is still to be filled with the schema of a type.
+type reply struct {
+	place   *huma.MediaType
+	content reflect.Type
+}
+
+// replying says what a route replies with. Only the description needs that schema, and all of them together
+// would be half of an idle Reins's heap.
+func (s *Server) replying(op huma.Operation, mediaType string, content reflect.Type) huma.Operation {
+	place := &huma.MediaType{}
+	s.replies = append(s.replies, reply{place, content})
+	op.Responses = map[string]*huma.Response{"200": {Description: "OK", Content: map[string]*huma.MediaType{mediaType: place}}}
+	return op
+}
+
 // answer adds a route that returns JSON.
 func answer[In, Out any](s *Server, route, summary string, handle func(context.Context, *In) (Out, error)) {
-	huma.Register(s.api, operation(route, summary), func(ctx context.Context, in *In) (*body[Out], error) {
+	op := s.replying(operation(route, summary), "application/json", reflect.TypeFor[Out]())
+	huma.Register(s.api, op, func(ctx context.Context, in *In) (*body[any], error) {
 		out, err := handle(ctx, in)
-		return &body[Out]{out}, problem(ctx, route, err)
+		return &body[any]{out}, problem(ctx, route, err)
 	})
 }
 
@@ -107,9 +123,7 @@ func act[In any](s *Server, route, summary string, handle func(context.Context, 
 // serve adds a route that writes its own reply, of a media type whose content Out describes.
 // Its handler can still refuse the request before that begins.
 func serve[Out, In any](s *Server, route, summary, mediaType string, handle func(context.Context, *In) (http.HandlerFunc, error)) {
-	op := operation(route, summary)
-	schema := s.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[Out](), true, "")
-	op.Responses = map[string]*huma.Response{"200": {Description: "OK", Content: map[string]*huma.MediaType{mediaType: {Schema: schema}}}}
+	op := s.replying(operation(route, summary), mediaType, reflect.TypeFor[Out]())
 	huma.Register(s.api, op, func(ctx context.Context, in *In) (*huma.StreamResponse, error) {
 		write, err := handle(ctx, in)
 		return &huma.StreamResponse{Body: func(exchange huma.Context) {

@@ -62,8 +62,9 @@ type Server struct {
 	// Router is exported so that a test can walk every route.
 	Router chi.Router
 
-	api  huma.API
-	page *static.Site
+	api     huma.API
+	replies []reply
+	page    *static.Site
 }
 
 // New lays out the routes. It uses no service before the first request, so
@@ -100,7 +101,13 @@ func New(version string, services *Services) *Server {
 	return s
 }
 
-// OpenAPI describes the routes.
-func (s *Server) OpenAPI() *huma.OpenAPI { return s.api.OpenAPI() }
+// OpenAPI describes the routes. It is for a server that answers no requests.
+func (s *Server) OpenAPI() *huma.OpenAPI {
+	description := s.api.OpenAPI()
+	for _, r := range s.replies {
+		r.place.Schema = description.Components.Schemas.Schema(r.content, true, "")
+	}
+	return description
+}
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.Router.ServeHTTP(w, r) }
