@@ -66,6 +66,12 @@ type Identified struct{ SessionID string }
 // Began says that the agent has the prompt, so that the turn can be steered.
 type Began struct{}
 
+// OwnWork says that the agent has gone on with no prompt, as when a background command ends. Stop does not wait.
+type OwnWork struct{ Stop func() }
+
+// OwnWorkEnded follows each OwnWork.
+type OwnWorkEnded struct{}
+
 // Titled is the agent's name for the conversation.
 type Titled struct{ Title string }
 
@@ -132,16 +138,18 @@ type Command struct {
 	Hint        string `json:"hint,omitempty"`
 }
 
-func (Chunk) event()      {}
-func (Shown) event()      {}
-func (Request) event()    {}
-func (Withdrawn) event()  {}
-func (Identified) event() {}
-func (Began) event()      {}
-func (Titled) event()     {}
-func (Context) event()    {}
-func (Meter) event()      {}
-func (Steps) event()      {}
-func (Widened) event()    {}
-func (Exited) event()     {}
-func (Offer) event()      {}
+func (Chunk) event()        {}
+func (Shown) event()        {}
+func (Request) event()      {}
+func (Withdrawn) event()    {}
+func (Identified) event()   {}
+func (OwnWork) event()      {}
+func (OwnWorkEnded) event() {}
+func (Began) event()        {}
+func (Titled) event()       {}
+func (Context) event()      {}
+func (Meter) event()        {}
+func (Steps) event()        {}
+func (Widened) event()      {}
+func (Exited) event()       {}
+func (Offer) event()        {}

@@ -102,7 +102,7 @@ func (w *watched) pass(event agents.Event) {
 		}
 		e.Item.Output, e.Item.Text = safe, w.secrets.Mask(e.Item.Text)
 		event = e
-	case agents.Request, agents.Exited:
+	case agents.Request, agents.OwnWorkEnded, agents.Exited:
 		w.flush()
 	}
 	w.emit(event)

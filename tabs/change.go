@@ -33,7 +33,7 @@ func changed(settings agents.Settings, change api.TabChange) agents.Settings {
 // change applies all of a change, or none of it.
 func (m *machine) change(change api.TabChange) error {
 	switching := change.Agent != nil && *change.Agent != m.Agent
-	if switching && m.turn != nil {
+	if switching && m.atWork() {
 		return fault.Conflict("the agent can change only between turns; stop this one first")
 	}
 	if !switching && change.Plan != nil && *change.Plan && m.world.chooseRun(changed(m.Settings, change)) == agents.OneShot {

@@ -48,7 +48,7 @@ func (m *Manager) Fork(ctx context.Context, id string) (api.Tab, error) {
 	if err := m.durably(id, func(m *machine) error {
 		rec, from = m.record, m.target()
 		switch {
-		case m.turn != nil:
+		case m.atWork():
 			return fault.Conflict("a tab can be forked only between turns")
 		case m.SessionID == "":
 			return fault.Conflict("there is no session to fork yet; send a message first")

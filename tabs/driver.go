@@ -126,6 +126,7 @@ func (d *driver) disconnect() {
 		d.link.ended.Store(true)
 		d.link.Close()
 		d.link = nil
+		d.tab.update(func(m *machine) { m.endOwnWork(true) })
 	}
 }
 
@@ -228,6 +229,7 @@ func (d *driver) observe(from *link, opened target, event agents.Event) {
 	case agents.Exited:
 		from.ended.Store(true)
 		t.machine.cancelRequests()
+		t.machine.endOwnWork(true)
 	}
 	t.publish()
 }

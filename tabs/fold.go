@@ -18,6 +18,8 @@ type fold struct {
 	text     string
 	source   agents.Chunk
 	textSize int
+	// late is the last item, if it is text that came while the agent did not seem to be at work.
+	late string
 	// shown finds an item by the agent's id for it.
 	shown map[string]shownItem
 }
@@ -44,6 +46,10 @@ func (m *machine) observe(event agents.Event) {
 			m.turn.steerable = true
 			m.world.nudge()
 		}
+	case agents.OwnWork:
+		m.stopOwnWork = event.Stop
+	case agents.OwnWorkEnded:
+		m.endOwnWork(false)
 	case agents.Widened:
 		if m.turn != nil && m.turn.delivered {
 			m.stop(fmt.Errorf("the turn was stopped, since the agent switched to %s, which is wider than this tab's level", event.Mode))
@@ -77,6 +83,10 @@ func (m *machine) note(event agents.Event) {
 
 func (m *machine) addText(chunk agents.Chunk) {
 	f := &m.fold
+	if f.late != "" {
+		m.setStatus(f.late, transcript.Running)
+		f.text, f.late = f.late, ""
+	}
 	for text := chunk.Text; text != ""; {
 		part := transcript.Head(text, maxTextBytes)
 		text, chunk.Text = text[len(part):], ""
@@ -93,19 +103,22 @@ func (m *machine) addText(chunk agents.Chunk) {
 	}
 	if m.turn == nil {
 		m.End = nil // the agent has gone on by itself
+	}
+	if late := f.text; !m.atWork() { // nothing would ever close it
 		m.endText()
+		f.late = late
 	}
 }
 
 func (m *machine) endText() {
+	m.fold.late = ""
 	if m.fold.text != "" {
-		m.finish(m.fold.text, transcript.Done)
+		m.setStatus(m.fold.text, transcript.Done)
 		m.fold.text = ""
 	}
 }
 
-// finish closes an item that is open, and so is in memory.
-func (m *machine) finish(id string, status transcript.Status) {
+func (m *machine) setStatus(id string, status transcript.Status) {
 	if item, found, _ := m.journal.Get(id); found {
 		item.Status = status
 		m.journal.Put(item)
@@ -116,7 +129,7 @@ func (m *machine) show(item transcript.Item) {
 	f, agentID := &m.fold, item.ID
 	if m.turn != nil {
 		m.turn.worked = m.turn.worked || item.Kind == transcript.Tool
-	} else if item.Status.Open() {
+	} else if item.Status.Open() && !m.atWork() {
 		return // nothing would ever close it
 	}
 	item.Parent = f.shown[item.Parent].id
@@ -137,13 +150,13 @@ func (m *machine) show(item transcript.Item) {
 // closeOpenItems ends what the agent left open when its turn ended.
 func (m *machine) closeOpenItems(cutShort bool) {
 	if f := &m.fold; cutShort && f.text != "" {
-		m.finish(f.text, transcript.Interrupted)
+		m.setStatus(f.text, transcript.Interrupted)
 		f.text = ""
 	}
 	m.endText()
 	for agentID, item := range m.fold.shown {
 		if item.open {
-			m.finish(item.id, transcript.Interrupted)
+			m.setStatus(item.id, transcript.Interrupted)
 			item.open = false
 			m.fold.shown[agentID] = item
 		}

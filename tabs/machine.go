@@ -82,11 +82,13 @@ type machine struct {
 	journal journal
 	world   effects
 
-	turn     *turn
-	queue    []queued
-	requests []openRequest
-	fold     fold
-	quitting bool
+	turn *turn
+	// stopOwnWork is set while the agent works with no prompt.
+	stopOwnWork func()
+	queue       []queued
+	requests    []openRequest
+	fold        fold
+	quitting    bool
 
 	// liveSession is the running agent's session, which may not have had a prompt yet.
 	liveSession string
@@ -119,8 +121,22 @@ func (m *machine) settle() {
 	m.State, m.Asking = api.Idle, nil
 	if len(m.requests) > 0 {
 		m.State, m.Asking = api.Waiting, m.requests[0].summary
-	} else if m.turn != nil {
+	} else if m.atWork() {
 		m.State = api.Working
+	}
+}
+
+func (m *machine) atWork() bool { return m.turn != nil || m.stopOwnWork != nil }
+
+// endOwnWork closes what the agent began with no prompt, if anything.
+func (m *machine) endOwnWork(cutShort bool) {
+	if m.stopOwnWork == nil {
+		return
+	}
+	if m.stopOwnWork = nil; m.turn == nil {
+		m.closeOpenItems(cutShort)
+		m.Unread = m.Unread || !cutShort
+		m.touch()
 	}
 }
 

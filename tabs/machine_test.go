@@ -168,12 +168,14 @@ func (x *model) agentSteps() map[string]func(*rapid.T) {
 				}
 			}
 		},
+		"it goes on by itself": func(*rapid.T) { x.m.observe(agents.OwnWork{Stop: func() {}}) },
+		"it is done with that": func(*rapid.T) { x.m.observe(agents.OwnWorkEnded{}) },
 		"it writes": func(t *rapid.T) {
-			when(t, x.prompted)
+			when(t, x.prompted || x.m.stopOwnWork != nil)
 			x.m.observe(agents.Chunk{Kind: transcript.Reply, Text: "word "})
 		},
 		"it runs a tool": func(t *rapid.T) {
-			when(t, x.prompted)
+			when(t, x.prompted || x.m.stopOwnWork != nil)
 			status := rapid.SampledFrom([]transcript.Status{transcript.Running, transcript.Done}).Draw(t, "status")
 			x.m.observe(agents.Shown{Item: transcript.Item{ID: rapid.SampledFrom([]string{"a", "b"}).Draw(t, "call"), Kind: transcript.Tool, Status: status}})
 		},
@@ -209,7 +211,7 @@ func (x *model) check(t *rapid.T) {
 	}
 	require.Len(t, m.requests, unanswered, "each unanswered request has a card")
 	require.False(t, x.allowedUnasked)
-	require.Equal(t, x.starting || x.prompted, m.State != api.Idle)
+	require.Equal(t, x.starting || x.prompted || m.stopOwnWork != nil, m.State != api.Idle)
 	if m.State == api.Idle {
 		require.Len(t, x.journal.open(), len(m.queue), "an idle tab leaves only its queue open")
 		require.True(t, len(m.queue) == 0 || m.Paused, "a queue that is not held runs")
@@ -228,6 +230,22 @@ func TestNoOrderOfEventsLosesRepeatsOrApprovesAnything(t *testing.T) {
 		steps[""] = x.check
 		t.Repeat(steps)
 	})
+}
+
+func TestWordsThatComeAfterTheTurnMakeOneReply(t *testing.T) {
+	x := &model{journal: &notebook{items: map[string]transcript.Item{}, durable: map[string]transcript.Item{}}}
+	x.boot(record{})
+	for _, word := range []string{"one", " ", "two"} {
+		x.m.observe(agents.Chunk{Kind: transcript.Reply, Text: word})
+	}
+	require.Empty(t, x.journal.open())
+	x.m.notice("between")
+	x.m.observe(agents.Chunk{Kind: transcript.Reply, Text: "three"})
+	var texts []string
+	for _, item := range x.journal.items {
+		texts = append(texts, item.Text)
+	}
+	require.ElementsMatch(t, []string{"one two", "between", "three"}, texts)
 }
 
 func TestMarksAsPeopleTypeThem(t *testing.T) {

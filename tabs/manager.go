@@ -130,7 +130,7 @@ func (m *Manager) Release(agent string) {
 	var pending []<-chan struct{}
 	for _, t := range m.loadedTabs() {
 		t.update(func(m *machine) {
-			if m.Agent == agent && m.turn == nil {
+			if m.Agent == agent && !m.atWork() {
 				pending = append(pending, t.driver.enqueue(func(context.Context) { t.driver.disconnect() }))
 			}
 		})

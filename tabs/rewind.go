@@ -52,7 +52,7 @@ func (m *Manager) UndoRewind(id string, cut Cut) error {
 }
 
 func (m *machine) rewindPoint(id string) (transcript.Item, error) {
-	if m.turn != nil {
+	if m.atWork() {
 		return transcript.Item{}, errTurnRuns
 	}
 	message, found, err := m.journal.Get(id)
@@ -80,7 +80,7 @@ func (m *machine) rewind(id string) (Cut, error) {
 }
 
 func (m *machine) undoRewind(cut Cut) error {
-	if m.turn != nil {
+	if m.atWork() {
 		return errTurnRuns
 	}
 	if last, err := m.journal.LastSent(); err != nil {

@@ -54,6 +54,7 @@ func (r record) target() target {
 
 // begin starts a turn. The message is marked as running on disk first, so that no crash can send it twice.
 func (m *machine) begin(message transcript.Item) (transcript.Item, error) {
+	m.endOwnWork(false)
 	m.endText()
 	m.followRun()
 	message.Status, message.Seq, message.Message, message.Bookmark = transcript.Running, 0, "", m.End
@@ -93,6 +94,10 @@ func (m *machine) stop(cause error) {
 	if m.turn != nil && !m.turn.stopping {
 		m.turn.stopping, m.turn.stopCause = true, cause
 	}
+	if m.stopOwnWork != nil {
+		m.stopOwnWork()
+		m.endOwnWork(true)
+	}
 	m.world.interrupt()
 	m.cancelRequests()
 }
@@ -129,7 +134,9 @@ func (m *machine) turnEnded(outcome agents.Outcome, err error) {
 	case outcome.Stopped:
 		status = transcript.Interrupted
 	}
-	m.closeOpenItems(status != transcript.Done)
+	if m.stopOwnWork == nil { // otherwise the agent has gone straight on
+		m.closeOpenItems(status != transcript.Done)
+	}
 	if err != nil {
 		m.report(err, t.messages[0].ID)
 	}

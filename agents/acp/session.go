@@ -25,6 +25,8 @@ type Session struct {
 	replay bool
 	// steering is held while a message is on its way into the turn, which cannot end meanwhile.
 	steering sync.Mutex
+	// owning keeps the news of own work in order.
+	owning sync.Mutex
 	// attached is when the agent had the session ready.
 	attached time.Time
 	// announced is notified when the agent's options or commands change.
@@ -48,8 +50,10 @@ type Session struct {
 	// prefaced is set if the latest prompt began with words of Reins's, which make a poor title.
 	prefaced bool
 	turn     *turn
-	tools    toolCalls
-	cost     costMeter
+	// ownWork is set while the agent works between turns, and closes when that is over.
+	ownWork chan struct{}
+	tools   toolCalls
+	cost    costMeter
 	// ownProcesses is how many processes the agent had before its first prompt.
 	ownProcesses int
 	ranCommand   bool
@@ -151,10 +155,10 @@ func (s *Session) Measure(ctx context.Context) { s.dialect.Measure(ctx) }
 
 // Busy implements agents.Session. It errs towards yes.
 func (s *Session) Busy() bool {
-	var ranCommand bool
+	var working, ranCommand bool
 	var own int
-	s.locked(func() { ranCommand, own = s.ranCommand, s.ownProcesses })
-	return ranCommand && s.Conn.Process.Descendants() > own
+	s.locked(func() { working, ranCommand, own = s.ownWork != nil, s.ranCommand, s.ownProcesses })
+	return working || ranCommand && s.Conn.Process.Descendants() > own
 }
 
 // Close implements agents.Session.

@@ -62,9 +62,10 @@ func (s *Session) Turn(ctx context.Context, prompt agents.Prompt) (agents.Outcom
 		return agents.Outcome{}, err
 	}
 	t := s.beginTurn(prompt)
+	s.endOwnWork(nil)
 	pending := s.Conn.Send("session/prompt", Object{"sessionId": s.ID(), "prompt": blocks}, nil)
 	s.Emit(agents.Began{})
-	defer context.AfterFunc(ctx, func() { s.Conn.Notify("session/cancel", Object{"sessionId": s.ID()}) })()
+	defer context.AfterFunc(ctx, s.cancel)()
 	reply, err := pending.Wait(context.WithoutCancel(ctx))
 	for idle := s.unownedTurn(t); idle != nil; idle = s.unownedTurn(t) {
 		err = errors.Join(err, s.dialect.AwaitUnownedTurn(context.WithoutCancel(ctx), idle))

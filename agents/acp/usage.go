@@ -42,6 +42,9 @@ func (s *Session) takeUsage(update gjson.Result) {
 		s.Emit(agents.Meter{Name: "Session cost", Text: fmt.Sprintf("%.2f %s", amount.Num, unit)})
 	}
 	s.Emit(agents.Context{Used: update.Get("used").Int(), Size: update.Get("size").Int()})
+	if amount.Exists() {
+		s.endOwnWork(nil)
+	}
 }
 
 // emitQuota turns a quota status, pushed or asked for, into meters.

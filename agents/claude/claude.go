@@ -99,6 +99,17 @@ func (d dialect) Prompt(ctx context.Context, prompt agents.Prompt) (agents.Outco
 	return d.Session.Turn(ctx, prompt)
 }
 
+// Update notices Claude going on by itself, which it does when a background command ends.
+func (d dialect) Update(update gjson.Result, parent string) bool {
+	switch update.Get("sessionUpdate").Str {
+	case "agent_message_chunk", "agent_thought_chunk", "tool_call":
+		if parent == "" {
+			d.Session.NoteOwnWork()
+		}
+	}
+	return false
+}
+
 // Tool takes a command's output bare: its content is first a description, and then the output in a Markdown fence.
 func (dialect) Tool(item *transcript.Item, update gjson.Result) {
 	raw := update.Get("rawOutput")

@@ -17,7 +17,7 @@ const pollInterval = 10 * time.Millisecond
 
 var (
 	verbs = []string{
-		"say", "think", "stream", "stamps", "run", "write", "edit", "read", "steps", "plan", "ask", "mcp",
+		"say", "think", "stream", "stamps", "run", "write", "edit", "read", "steps", "plan", "ask", "mcp", "background",
 		"wait-for", "hang", "echo", "recall", "error",
 	}
 	asksToBuild = regexp.MustCompile(`(?i)implement|build`)
@@ -55,6 +55,10 @@ func (r *response) plan() {
 		}
 	}
 	for _, step := range r.steps() {
+		if step.Verb == "background" && !r.tools.toldOfTask() {
+			r.actions = append(r.actions, append(r.tools.actionsFor(step), says("Waiting."))...)
+			break
+		}
 		r.actions = append(r.actions, r.tools.actionsFor(step)...)
 		if isPlan(step) && !r.tools.buildsInSamePrompt() {
 			break

@@ -42,11 +42,15 @@ func (b toolbox) abs(path string) string {
 // buildsInSamePrompt is false where an accepted plan comes back as a new prompt.
 func (b toolbox) buildsInSamePrompt() bool { return b.agent == "claude" || b.agent == "gemini" }
 
+func (b toolbox) toldOfTask() bool { return strings.Contains(b.request, "<status>completed</status>") }
+
 func (b toolbox) actionsFor(step script.Step) []action {
 	path, text := step.Cut()
 	switch step.Verb {
 	case "run":
 		return b.run(step.Arg)
+	case "background": // Claude only. The rest of the script plays once the command has ended.
+		return calls("Bash", object{"command": step.Arg, "run_in_background": true})
 	case "read":
 		return b.read(b.abs(path))
 	case "write":
