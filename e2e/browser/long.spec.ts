@@ -70,3 +70,20 @@ test("a long reply comes compressed, opens at its end, and is then there whole",
   await expect(middle).toBeInViewport();
   expect(Math.abs((await height()) - before)).toBeLessThan(3);
 });
+
+test("long replies far above the one being followed are let go, and come back on scrolling up", async ({
+  reins,
+  phone,
+}) => {
+  const tab = await reins.newTab();
+  await visit(phone, `#/tabs/${tab}`);
+  for (const round of [1, 2]) {
+    await reins.run("tab", "send", tab, "--wait", `say Start ${round}.\nessay 15000 0 ${round}\nsay End ${round}.`);
+    await expect(items(phone, "reply").last()).toHaveText(`End ${round}.`);
+  }
+  const first = items(phone, "reply").getByText("Start 1.", { exact: true });
+  await expect(first).toHaveCount(0);
+  await expect(items(phone, "reply").last()).toBeInViewport();
+  const transcript = phone.locator("#transcript");
+  await expect.poll(() => transcript.evaluate((it) => it.scrollTo(0, 0)).then(() => first.count())).toBe(1);
+});

@@ -3,18 +3,23 @@ import type { MarkedToken, Token } from "marked";
 import { Component } from "preact";
 import { useContext, useErrorBoundary, useMemo, useState } from "preact/hooks";
 import { Blocks } from "./blocks";
-import { type Mode, node } from "./nodes";
+import { node } from "./nodes";
 import { OnlyTheEnd, Stretch } from "./Stretch";
 
-type BlockProps = Mode & { token: Token };
+interface BlockProps {
+  token: Token;
+  growing: boolean;
+}
 
 class Block extends Component<BlockProps> {
+  private readonly streamed = this.props.growing;
+
   override shouldComponentUpdate(next: BlockProps) {
     return next.token !== this.props.token || next.growing !== this.props.growing;
   }
 
   render() {
-    return node(this.props.token as MarkedToken, this.props);
+    return node(this.props.token as MarkedToken, { streamed: this.streamed, growing: this.props.growing });
   }
 }
 
@@ -27,7 +32,6 @@ interface RunProps {
   tokens: Token[];
   /** How many of them are final. */
   final: number;
-  streamed: boolean;
 }
 
 /** A stretch of blocks. Only the last of a text change, so a streamed word costs the same however long the text is. */
@@ -36,11 +40,11 @@ class Run extends Component<RunProps> {
     return tokens.at(-1) !== this.props.tokens.at(-1) || final !== this.props.final;
   }
 
-  render({ tokens, final, streamed }: RunProps) {
+  render({ tokens, final }: RunProps) {
     return (
       <Stretch>
         {tokens.map((token, index) => (
-          <Block key={index} token={token} streamed={streamed} growing={index >= final} />
+          <Block key={index} token={token} growing={index >= final} />
         ))}
       </Stretch>
     );
@@ -54,12 +58,11 @@ interface MarkdownProps {
 
 function Parsed({ text, growing = false }: MarkdownProps) {
   const [parser] = useState(() => new Blocks());
-  const [streamed] = useState(growing);
   const { blocks, final } = useMemo(() => parser.parse(text, growing), [parser, text, growing]);
   const runs = Array.from({ length: Math.ceil(blocks.length / STRETCH_TOKENS) }, (_, index) => {
     const start = index * STRETCH_TOKENS;
     const tokens = blocks.slice(start, start + STRETCH_TOKENS);
-    return <Run key={index} tokens={tokens} final={Math.min(final - start, tokens.length)} streamed={streamed} />;
+    return <Run key={index} tokens={tokens} final={Math.min(final - start, tokens.length)} />;
   });
   return <div class="markdown">{useContext(OnlyTheEnd) ? runs.slice(-END_STRETCHES) : runs}</div>;
 }

@@ -4,8 +4,8 @@ import { Icon } from "../kit";
 import { Code } from "./Code";
 import { GrowingText } from "./GrowingText";
 
-/** How a text is drawn: `streamed` if it arrived piece by piece, `growing` while this block still does. */
-export interface Mode {
+/** How a block is drawn: `streamed` if it arrived piece by piece, `growing` while it still does. */
+interface Mode {
   streamed: boolean;
   growing: boolean;
 }

@@ -15,6 +15,19 @@ rehearse();
 
 /** While the user follows a long turn, older items are let go, so that the page stays light. */
 const MAX_DRAWN = 300;
+/** A long reply counts as one more item for each so many characters. */
+const ITEM_CHARACTERS = 500;
+
+/** How many of the last items it takes to pass a weight; 0 if all of them do not. */
+function countPast(items: Signal<Item>[], weight: number): number {
+  let sum = 0;
+  const first = items.findLastIndex((item) => {
+    const { kind, text } = item.peek();
+    sum += kind === "reply" ? 1 + Math.floor(text.length / ITEM_CHARACTERS) : 1;
+    return sum > weight;
+  });
+  return first < 0 ? 0 : items.length - first;
+}
 
 /** Groups items by the card they belong under; those at the top level are under "". */
 function nest(items: Signal<Item>[]): Map<string, Signal<Item>[]> {
@@ -66,7 +79,7 @@ export default function Transcript({ conversation, tab, dir = tab?.dir, jumpFor,
     if (jumpFor) jump();
   }, [jumpFor]);
   useLayoutEffect(() => {
-    if (tab && following.current && items.length > MAX_DRAWN) conversation.keepLast(MAX_DRAWN / 2);
+    if (tab && following.current && countPast(items, MAX_DRAWN)) conversation.keepLast(countPast(items, MAX_DRAWN / 2));
   }, [items]);
 
   return (
@@ -75,7 +88,12 @@ export default function Transcript({ conversation, tab, dir = tab?.dir, jumpFor,
       <section id="transcript" class="scroll" ref={scroller} tabIndex={0} aria-label="Transcript">
         <div class="column stack">
           {before > 0 && !opening && (
-            <Edge key={before} load={() => conversation.loadEarlier()} label="Load earlier messages" />
+            <Edge
+              key={before}
+              ahead={!following.current}
+              load={() => conversation.loadEarlier()}
+              label="Load earlier messages"
+            />
           )}
           {!conversation.loaded.value && <Loading />}
           <Place.Provider value={place}>
