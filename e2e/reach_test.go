@@ -101,6 +101,24 @@ func TestAPhonePairsSurvivesARestartAndIsRevoked(t *testing.T) {
 	require.Empty(t, harness.JSON[api.Status](r, "status").PhoneURL)
 }
 
+func TestPhonesGetInOnceATakenPortIsFree(t *testing.T) {
+	t.Parallel()
+	r := harness.Start(t)
+	phone := pairPhone(t, r)
+	address, err := url.Parse(phone.Base)
+	require.NoError(t, err)
+	r.Quit()
+	other, err := new(net.ListenConfig).Listen(t.Context(), "tcp4", address.Host)
+	require.NoError(t, err)
+	require.Empty(t, harness.JSON[api.Status](r.Serve(), "status").PhoneURL)
+
+	require.NoError(t, other.Close())
+	harness.Until(t, "the phone gets in", func() bool {
+		_, err := phone.Tabs(t.Context(), false)
+		return err == nil
+	})
+}
+
 func TestTheLocalNameHasACertificateToo(t *testing.T) {
 	t.Parallel()
 	r := harness.Start(t)

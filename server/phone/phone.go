@@ -27,6 +27,8 @@ const (
 	defaultPort  = 7443
 	// linger lets the last device learn that it was revoked before the port closes.
 	linger = 5 * time.Second
+	// retryDelay spaces out attempts while the port is taken, or its network is not up yet.
+	retryDelay = 2 * time.Second
 )
 
 // Door listens only while a phone is paired or being paired.
@@ -90,27 +92,40 @@ func (d *Door) Start(handler http.Handler) {
 	d.handler = d.auth.Guard(auth.Site{Owns: d.owns, PublicURL: d.PublicURL}, handler)
 	if d.auth.ExpectsPhones() {
 		if err := d.open(); err != nil {
-			slog.Error("paired phones cannot reach Reins", "cause", err)
+			slog.Error("paired phones cannot reach Reins; it keeps trying", "cause", err)
 		}
 	}
 }
 
-// Run closes the door whenever no phone is expected, and for good when ctx ends.
+// Run opens a door that would not open before. It closes it whenever no phone is expected, and for good when ctx ends.
 func (d *Door) Run(ctx context.Context) {
 	for {
 		changed := d.auth.Changed()
-		var unwanted <-chan time.Time
-		if d.openPort() != 0 && !d.auth.ExpectsPhones() {
+		var unwanted, retry <-chan time.Time
+		switch open, wanted := d.openPort() != 0, d.auth.ExpectsPhones(); {
+		case open && !wanted:
 			unwanted = time.After(linger)
+		case wanted && !open:
+			retry = time.After(retryDelay)
 		}
 		select {
 		case <-changed:
+		case <-retry:
+			d.tryAgain()
 		case <-unwanted:
 			d.closeUnless(d.auth.ExpectsPhones)
 		case <-ctx.Done():
 			d.close()
 			return
 		}
+	}
+}
+
+func (d *Door) tryAgain() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.handler != nil && d.server == nil && d.auth.ExpectsPhones() && d.open() == nil {
+		slog.Info("paired phones can reach Reins again")
 	}
 }
 
