@@ -12,7 +12,10 @@ import (
 	"reins/agents/junie/files"
 	"reins/agents/junie/files/filestest"
 	"reins/e2e/harness"
+	"reins/history"
 	"reins/internal/api"
+	"reins/internal/notify"
+	"reins/internal/store"
 	"reins/internal/transcript"
 )
 
@@ -54,6 +57,24 @@ func TestHistoryCommands(t *testing.T) {
 	require.Regexp(t, `(?s)^From a terminal\n.*Resume it with.*Find the walrus.*\[key hidden\]`, r.Run("history", "show", "s"))
 	require.Contains(t, r.Fail("history", "show", "nope"), "there is no conversation")
 	require.Contains(t, r.Fail("history", "import", "--since", "lately"), "a date such as")
+}
+
+func TestADeletionThatACrashCutShortIsFinishedAtTheNextStart(t *testing.T) {
+	t.Parallel()
+	const word = "xqvjvjvj"
+	r := harness.Start(t)
+	terminalSession(t, r, "s", filestest.NewLog().Turn("1", word, "done"))
+	r.Run("history", "import")
+	r.Quit()
+	path := filepath.Join(r.Data, "reins.db")
+	db, err := store.Open(path)
+	require.NoError(t, err)
+	require.NoError(t, (&history.Archive{DB: db, Attachments: t.TempDir(), Topics: &notify.Topics{}}).Delete(t.Context(), "s"))
+	require.NoError(t, db.Close())
+	require.True(t, strings.Contains(r.Read(path), word), "the search index still has it")
+
+	r.Serve()
+	harness.Until(t, "the word is off the disk", func() bool { return !strings.Contains(r.Read(path)+r.Read(path+"-wal"), word) })
 }
 
 func TestHistoryCountsTabsAndAdoptedSessionsOnce(t *testing.T) {

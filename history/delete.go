@@ -28,7 +28,7 @@ func (a *Archive) Delete(ctx context.Context, id string) error {
 	}
 	err = a.DB.Write(ctx, func(tx *sql.Tx) error {
 		for _, gone := range ids {
-			if _, err := tx.ExecContext(ctx, "INSERT OR IGNORE INTO deleted_conversations VALUES (?1); DELETE FROM conversations WHERE id = ?1", gone); err != nil {
+			if _, err := tx.ExecContext(ctx, "INSERT OR REPLACE INTO deleted_conversations (id) VALUES (?1); DELETE FROM conversations WHERE id = ?1", gone); err != nil {
 				return err
 			}
 		}
@@ -47,12 +47,23 @@ func (a *Archive) Delete(ctx context.Context, id string) error {
 }
 
 // Scrub takes the words of deleted conversations off the disk: out of the search index, and then out of
-// the write-ahead log. SQLite zeroes the pages that this frees. It takes seconds for a large archive.
+// the write-ahead log. SQLite zeroes the pages that this frees. It takes seconds for a large archive,
+// so call it at the start too, in case Reins ended meanwhile.
 func (a *Archive) Scrub(ctx context.Context) error {
+	ids, err := a.strings(ctx, "SELECT id FROM deleted_conversations WHERE NOT scrubbed")
+	if err != nil || len(ids) == 0 {
+		return err
+	}
 	a.importing.Lock() // an import would keep adding to what is being merged
 	defer a.importing.Unlock()
 	if err := transcript.CompactIndex(ctx, a.DB); err != nil {
 		return err
 	}
-	return a.DB.Exec(ctx, "PRAGMA wal_checkpoint(TRUNCATE)")
+	err = a.DB.Exec(ctx, "PRAGMA wal_checkpoint(TRUNCATE)")
+	for _, id := range ids {
+		if err == nil {
+			err = a.DB.Exec(ctx, "UPDATE deleted_conversations SET scrubbed = 1 WHERE id = ?", id)
+		}
+	}
+	return err
 }

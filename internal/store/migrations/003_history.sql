@@ -33,7 +33,11 @@ CREATE TABLE raw_copies (
 CREATE INDEX raw_copies_by_name ON raw_copies (conversation, name);
 
 -- Sessions and chains that the user deleted, so that no import brings them back.
-CREATE TABLE deleted_conversations (id TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
+CREATE TABLE deleted_conversations (
+    id       TEXT PRIMARY KEY,
+    -- 0 while its words may still be in the search index or the write-ahead log.
+    scrubbed INTEGER NOT NULL DEFAULT 0
+) STRICT, WITHOUT ROWID;
 
 CREATE TABLE memory_versions (
     id      INTEGER PRIMARY KEY,
