@@ -41,11 +41,5 @@ func (s *Statements) Each(ctx context.Context, visit func(*sql.Rows) error, quer
 	if err != nil {
 		return err
 	}
-	defer func() { _ = rows.Close() }()
-	for rows.Next() {
-		if err := visit(rows); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
+	return eachRow(rows, func(row *sql.Rows) (bool, error) { return true, visit(row) })
 }

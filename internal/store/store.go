@@ -133,6 +133,10 @@ func Each(ctx context.Context, db *DB, visit func(*sql.Rows) (more bool, err err
 	if err != nil {
 		return err
 	}
+	return eachRow(rows, visit)
+}
+
+func eachRow(rows *sql.Rows, visit func(*sql.Rows) (more bool, err error)) error {
 	defer func() { _ = rows.Close() }()
 	for rows.Next() {
 		if more, err := visit(rows); err != nil || !more {
