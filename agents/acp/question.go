@@ -23,7 +23,7 @@ func (s *Session) question(id json.RawMessage, params gjson.Result) agents.Reque
 		types[name.Str] = property.Get("type").Str
 		item.Fields = append(item.Fields, transcript.Field{
 			Name: name.Str, Label: cmp.Or(property.Get("title").Str, property.Get("description").Str, name.Str),
-			Options: optionsOf(property), Multiple: types[name.Str] == "array", Check: numberCheck(property),
+			Options: optionsOf(property), Multiple: types[name.Str] == "array", Check: numberCheck(property), Default: defaultOf(property),
 			Required: slices.ContainsFunc(schema.Get("required").Array(), func(required gjson.Result) bool { return required.Str == name.Str }),
 		})
 	}
@@ -42,6 +42,13 @@ func (s *Session) question(id json.RawMessage, params gjson.Result) agents.Reque
 			s.Conn.Respond(id, Object{"action": "accept", "content": content})
 		}
 	}}
+}
+
+func defaultOf(property gjson.Result) (values []string) {
+	for _, value := range property.Get("default").Array() { // one that is no list counts as a list of one
+		values = append(values, value.String())
+	}
+	return values
 }
 
 func optionsOf(property gjson.Result) (options []transcript.Option) {

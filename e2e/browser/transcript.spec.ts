@@ -146,6 +146,11 @@ test("a question is answered, and a plan is built with its steps in the strip", 
   await button(phone, "Answer").click();
   await expect(items(phone, "question")).toContainText(/Answered.*SQLite/);
   await untilIdle(phone);
+  await send(phone, "ask-number How many?");
+  await expect(phone.getByRole("textbox", { name: "Your answer" })).toHaveValue("3");
+  await button(phone, "Answer").click();
+  await expect(items(phone, "reply").last()).toHaveText("You answered: 3");
+  await untilIdle(phone);
 
   await choose(phone, "#levelpick", "Plan first");
   await expect(phone.locator("#levelpick")).toContainText("Plan");

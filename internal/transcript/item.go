@@ -134,6 +134,7 @@ type Field struct {
 	Options  []Option `json:"options,omitempty"`
 	Multiple bool     `json:"multiple,omitempty"`
 	Required bool     `json:"required,omitempty"`
+	Default  []string `json:"default,omitempty" doc:"The answer that the agent proposes"`
 	// Check, if set, says what is wrong with a typed answer. It is not stored: a question does not outlive its agent.
 	Check func(answer string) error `json:"-"`
 }

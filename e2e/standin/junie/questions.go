@@ -17,7 +17,7 @@ func (t *turn) ask(s script.Step) {
 	}
 	field := object{"type": "string", "title": parts[0]}
 	if s.Verb == "ask-number" {
-		field = object{"type": "integer", "title": parts[0], "minimum": 1, "maximum": 10}
+		field = object{"type": "integer", "title": parts[0], "minimum": 1, "maximum": 10, "default": 3}
 	}
 	var options []object
 	for _, option := range parts[1:] {

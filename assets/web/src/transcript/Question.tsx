@@ -43,10 +43,15 @@ function Part({ field, question, chosen, onChange }: PartProps) {
   );
 }
 
+/** The agent's default, less what the field would not take. */
+function proposed({ default: values = [], options }: Schema["Field"]): string[] {
+  return values.filter((value) => (options?.length ? options.some((option) => option.value === value) : value));
+}
+
 /** The form of an agent's question. */
 export function Question({ item, answer }: { item: Item; answer: Answer }) {
-  const [values, setValues] = useState<Record<string, string[]>>({});
   const fields = item.fields ?? [];
+  const [values, setValues] = useState(() => Object.fromEntries(fields.map((field) => [field.name, proposed(field)])));
   const incomplete = fields.some(({ name, required }) => required && !values[name]?.length);
   return (
     <Form onSubmit={() => answer({ values })}>
