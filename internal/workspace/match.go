@@ -12,11 +12,20 @@ import (
 // position is a line's index in both versions.
 type position struct{ before, after int }
 
-// matchLines returns the runs of lines that differ. The library bounds its time by giving
-// up after 100 edits, so the texts are first cut at lines that both hold exactly once.
-// Their common start and end, which are most of a file, need no such search.
+// fewEdits is well within what the library finds exactly. It bounds its time by giving up after 100.
+const fewEdits = 40
+
+// matchLines returns the runs of lines that differ. If there are many, the texts are first cut at lines
+// that both hold exactly once. Their common start and end need no such search.
 func matchLines(before, after []string) []lcs.Diff {
-	var changes []lcs.Diff
+	changes, edits := lcs.DiffLines(before, after), 0
+	for _, change := range changes {
+		edits += change.End - change.Start + change.ReplEnd - change.ReplStart
+	}
+	if edits <= fewEdits {
+		return changes
+	}
+	changes = nil
 	same := 0
 	for same < min(len(before), len(after)) && before[same] == after[same] {
 		same++
