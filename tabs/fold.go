@@ -83,8 +83,7 @@ func (m *machine) note(event agents.Event) {
 
 func (m *machine) addText(chunk agents.Chunk) {
 	f := &m.fold
-	if f.late != "" {
-		m.setStatus(f.late, transcript.Running)
+	if f.late != "" && m.setStatus(f.late, transcript.Running) {
 		f.text, f.late = f.late, ""
 	}
 	for text := chunk.Text; text != ""; {
@@ -118,11 +117,13 @@ func (m *machine) endText() {
 	}
 }
 
-func (m *machine) setStatus(id string, status transcript.Status) {
-	if item, found, _ := m.journal.Get(id); found {
+func (m *machine) setStatus(id string, status transcript.Status) bool {
+	item, found, _ := m.journal.Get(id) // it cannot fail for an open item, which is in memory
+	if found {
 		item.Status = status
 		m.journal.Put(item)
 	}
+	return found
 }
 
 func (m *machine) show(item transcript.Item) {

@@ -135,13 +135,15 @@ func (m *machine) endOwnWork(cutShort bool) {
 	}
 	if m.stopOwnWork = nil; m.turn == nil {
 		m.closeOpenItems(cutShort)
-		m.Unread = m.Unread || !cutShort
+		m.Unread = !cutShort
 		m.touch()
+		m.advance()
 	}
 }
 
 func (m *machine) detail() api.TabDetail {
 	offer := m.offer
+	offer.Steer = offer.Steer && (m.turn != nil || m.stopOwnWork == nil)
 	offer.Commands = slices.Concat(m.ownCommands(), slices.DeleteFunc(slices.Clone(offer.Commands), func(command agents.Command) bool {
 		return isOwnCommand(command.Name)
 	}))

@@ -57,7 +57,7 @@ func (m *machine) accept(item transcript.Item, wait bool) (transcript.Item, erro
 		return m.setAutoCompact(item, command.argument)
 	case command.name == asideCommand:
 		return m.beginAside(item, command.argument)
-	case m.turn == nil:
+	case !m.atWork():
 		return m.begin(item)
 	case len(m.queue) >= maxQueued:
 		return item, fault.Conflict("%d messages are queued already; remove some, or wait for them to run", maxQueued)
@@ -65,7 +65,7 @@ func (m *machine) accept(item transcript.Item, wait bool) (transcript.Item, erro
 	item.Status = transcript.Pending
 	item, err := m.journal.PutDurably(item)
 	if err == nil {
-		m.queue = append(m.queue, queued{item: item, steer: !wait && !m.turn.stopping && !m.isCommand(item.Text)})
+		m.queue = append(m.queue, queued{item: item, steer: !wait && m.turn != nil && !m.turn.stopping && !m.isCommand(item.Text)})
 		m.world.nudge()
 	}
 	return item, err
@@ -107,7 +107,7 @@ func (m *machine) retry(id string) error {
 
 // advance starts the next queued message, if it is its turn.
 func (m *machine) advance() {
-	if m.turn != nil || m.Paused || len(m.queue) == 0 {
+	if m.atWork() || m.Paused || len(m.queue) == 0 {
 		return
 	}
 	if _, err := m.begin(m.queue[0].item); err != nil {

@@ -54,7 +54,6 @@ func (r record) target() target {
 
 // begin starts a turn. The message is marked as running on disk first, so that no crash can send it twice.
 func (m *machine) begin(message transcript.Item) (transcript.Item, error) {
-	m.endOwnWork(false)
 	m.endText()
 	m.followRun()
 	message.Status, message.Seq, message.Message, message.Bookmark = transcript.Running, 0, "", m.End

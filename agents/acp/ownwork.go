@@ -17,7 +17,10 @@ func (s *Session) NoteOwnWork() {
 	if over == nil {
 		return
 	}
-	s.Emit(agents.OwnWork{Stop: s.cancel})
+	s.Emit(agents.OwnWork{Stop: func() {
+		s.cancel()
+		go s.endOwnWork(over) // so that an agent that goes on all the same is noticed anew
+	}})
 	go func() {
 		_ = s.awaitIdle(over) // the tab hears of an exit by itself
 		s.endOwnWork(over)

@@ -101,11 +101,11 @@ func (d dialect) Prompt(ctx context.Context, prompt agents.Prompt) (agents.Outco
 
 // Update notices Claude going on by itself, which it does when a background command ends.
 func (d dialect) Update(update gjson.Result, parent string) bool {
-	switch update.Get("sessionUpdate").Str {
-	case "agent_message_chunk", "agent_thought_chunk", "tool_call":
-		if parent == "" {
-			d.Session.NoteOwnWork()
-		}
+	kind := update.Get("sessionUpdate").Str
+	// The adapter's own notices come as text too, but belong to no message.
+	writes := (kind == "agent_message_chunk" || kind == "agent_thought_chunk") && update.Get("messageId").Str != ""
+	if parent == "" && (writes || kind == "tool_call") {
+		d.Session.NoteOwnWork()
 	}
 	return false
 }

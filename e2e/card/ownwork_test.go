@@ -2,6 +2,7 @@ package card_test
 
 import (
 	"fmt"
+	"net/http"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -17,6 +18,7 @@ func goneOn(t *testing.T, script string) (*harness.Reins, *harness.Tab) {
 	tab := r.NewTab("claude", "--level", "full")
 	require.Equal(t, "Waiting.", tab.Ask("background until test -e go; do sleep 0.05; done\n"+script))
 	tab.WaitIdle()
+	require.NoError(t, r.API().Do(t.Context(), http.MethodPost, api.TabPath(tab.ID, "seen"), nil))
 	r.Write("go", "")
 	return r, tab
 }
@@ -32,6 +34,19 @@ func TestWorkBetweenTurnsShowsAsOneReplyAndEnds(t *testing.T) {
 	require.Len(t, shown.Of(transcript.Tool, transcript.Done), 2)
 	require.True(t, shown.Tab.Unread)
 	require.Equal(t, "Next.", tab.Ask("say Next."))
+}
+
+func TestAMessageWaitsForWorkBetweenTurns(t *testing.T) {
+	t.Parallel()
+	r, tab := goneOn(t, "run until test -e finish; do sleep 0.05; done\nsay Done alone.")
+	tab.WaitItem(transcript.Tool, transcript.Running)
+	tab.Send("say Next.")
+	require.Len(t, tab.Show().Of(transcript.User, transcript.Pending), 1)
+	r.Write("finish", "")
+	tab.WaitText(transcript.Reply, "Next.")
+	shown := tab.WaitIdle()
+	require.Equal(t, []string{"Waiting.", "Done alone.", "Next."}, shown.Texts(transcript.Reply))
+	require.Len(t, shown.Of(transcript.Tool, transcript.Done), 2)
 }
 
 func TestStopEndsWorkBetweenTurns(t *testing.T) {

@@ -96,11 +96,12 @@ func TestEachRequestAndEachEndAlertsOnce(t *testing.T) {
 			asking("ls"), asking("ls"), asking("rm\nx"),
 			{Asking: &transcript.Item{ID: "q", Kind: transcript.Question, Text: "Which?"}},
 			{Turn: "1", Unread: true}, {Turn: "1", Unread: true, Title: "renamed"},
+			{Turn: "1", Unread: true, State: api.Working}, {Turn: "1", Unread: true}, // the agent went on by itself
 			{Turn: "2", Unread: true, Failed: true}, {Turn: "stopped by the user"},
 		} {
 			tabs.set(tab)
 		}
-		require.Equal(t, []string{"Allow? ls", "Allow? rm x", "Which?", "Finished", "The turn failed"}, tabs.after(time.Hour))
+		require.Equal(t, []string{"Allow? ls", "Allow? rm x", "Which?", "Finished", "Finished", "The turn failed"}, tabs.after(time.Hour))
 	})
 }
 

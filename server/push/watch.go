@@ -55,7 +55,7 @@ func wants(tab api.Tab) string {
 		return ""
 	case tab.Asking != nil:
 		return "request " + tab.Asking.ID
-	case tab.Unread:
+	case tab.Unread && tab.State != api.Working: // an agent can go on by itself, and finish again
 		return "turn " + tab.Turn
 	}
 	return ""
