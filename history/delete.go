@@ -59,7 +59,7 @@ func (a *Archive) Scrub(ctx context.Context) error {
 	if err := transcript.CompactIndex(ctx, a.DB); err != nil {
 		return err
 	}
-	err = a.DB.Exec(ctx, "PRAGMA wal_checkpoint(TRUNCATE)")
+	err = a.DB.EmptyLog(ctx)
 	for _, id := range ids {
 		if err == nil {
 			err = a.DB.Exec(ctx, "UPDATE deleted_conversations SET scrubbed = 1 WHERE id = ?", id)

@@ -76,7 +76,7 @@ func (i *importer) all(ctx context.Context, work []*unit, report *api.ImportRepo
 		i.Topics.Touch(progressTopic)
 		i.Topics.Touch(changedTopic)
 	}()
-	groups := make(chan []*change, 1) // reading goes on while the writer waits for the disk
+	groups := make(chan []*change)
 	i.changes = make(chan *change, 1)
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return i.write(ctx, groups) })

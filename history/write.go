@@ -1,10 +1,13 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"os"
 	"path/filepath"
+
+	"golang.org/x/sync/errgroup"
 
 	"reins/agents/junie/files"
 	"reins/internal/store"
@@ -91,12 +94,20 @@ func (a *Archive) write(ctx context.Context, groups <-chan []*change) error {
 	defer func() {
 		_ = a.DB.Exec(context.WithoutCancel(ctx), "PRAGMA cache_size = -2000; PRAGMA wal_autocheckpoint = 1000; PRAGMA wal_checkpoint; PRAGMA shrink_memory")
 	}()
+	// Waiting for the disk beside the writer leaves little for the writer's own checkpoints.
+	const commitsPerCopy = 4
+	var copying errgroup.Group
+	copying.SetLimit(1)
+	commits := 0
 	for group := range groups {
 		if err := a.commit(ctx, group); err != nil {
-			return err
+			return cmp.Or(copying.Wait(), err)
+		}
+		if commits++; commits%commitsPerCopy == 0 {
+			copying.TryGo(func() error { return a.DB.Checkpoint(ctx) })
 		}
 	}
-	return nil
+	return copying.Wait()
 }
 
 func (a *Archive) commit(ctx context.Context, group []*change) error {

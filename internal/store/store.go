@@ -111,6 +111,22 @@ func (db *DB) write(ctx context.Context, durable bool, change func(*sql.Tx) erro
 	return explain(tx.Commit())
 }
 
+// Checkpoint copies the write-ahead log into the database, beside the writer, as far as it can at once.
+func (db *DB) Checkpoint(ctx context.Context) error {
+	_, err := db.Read.ExecContext(ctx, "PRAGMA wal_checkpoint")
+	return explain(err)
+}
+
+// EmptyLog leaves nothing in the write-ahead log.
+func (db *DB) EmptyLog(ctx context.Context) error {
+	var busy bool
+	err := db.writer.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, new(int), new(int))
+	if busy {
+		return fault.Unavailable("another program is reading the database, so its log still holds deleted text; Reins empties it at its next start")
+	}
+	return explain(err)
+}
+
 // Close closes every connection.
 func (db *DB) Close() error {
 	return errors.Join(db.Read.Close(), db.writer.Close())
