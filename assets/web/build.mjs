@@ -51,22 +51,33 @@ const common = {
 /** Has V8 compile a script whole, on another thread as it arrives, and not a function at a time while the user waits. */
 const banner = { js: "//# allFunctionsCalledOnLoad" };
 
-await rm(dist, { recursive: true, force: true });
-const scripts = await esbuild.build({
+/** @satisfies {esbuild.BuildOptions} */
+const split = {
   ...common,
   entryPoints: ["src/main.tsx"],
   banner,
   format: "esm",
   splitting: true,
   plugins: [adoptStyles],
-});
+};
+
+/** @param {string} text */
+const hashOf = (text) => createHash("sha256").update(text).digest("hex").slice(0, 16);
+
+// Browsers keep a script by its name for good, so one that moves into the page, or out of it, needs a new name.
+let { metafile } = await esbuild.build({ ...split, write: false });
+const inPage = scriptsFor("src/main.tsx").flatMap((name) =>
+  Object.keys(metafile.outputs[`../dist/${name}`]?.inputs ?? {}),
+);
+await rm(dist, { recursive: true, force: true });
+({ metafile } = await esbuild.build({ ...split, footer: { js: `//${hashOf(inPage.sort().join())}` } }));
 
 /**
  * The script built from a source file, followed by those that it cannot run without.
  * @param {string} source
  */
 function scriptsFor(source) {
-  const { outputs } = scripts.metafile;
+  const { outputs } = metafile;
   const needed = new Set(Object.keys(outputs).filter((path) => outputs[path]?.entryPoint === source));
   for (const path of needed) {
     for (const imported of outputs[path]?.imports ?? []) {
@@ -104,7 +115,7 @@ async function takeIntoPage([main = "", ...shared]) {
   });
   await rm(join(dist, main));
   for (const name of shared) {
-    const { exports = [] } = scripts.metafile.outputs[`../dist/${name}`] ?? {};
+    const { exports = [] } = metafile.outputs[`../dist/${name}`] ?? {};
     // Some of the minified names are reserved words.
     const taken = exports.map((key) => `${key}:_${key}`);
     const given = exports.map((key) => `_${key} as ${key}`);
@@ -132,7 +143,7 @@ await esbuild.build({
   // The browser finds a new version by fetching the same name again.
   entryNames: "[name]",
   define: {
-    VERSION: JSON.stringify(createHash("sha256").update(page).digest("hex").slice(0, 16)),
+    VERSION: JSON.stringify(hashOf(page)),
     FIRST_FILES: JSON.stringify([
       ...new Set(["./", "icon.svg", ...forTab, ...scriptsFor("src/transcript/Request.tsx")]),
     ]),

@@ -25,6 +25,34 @@ test("far back in a transcript, what is off the screen is skipped and nothing ju
   await expect(code.locator(".hljs-string").first()).toBeVisible();
 });
 
+test("an earlier page adds its true height, also to a part that is being skipped", async ({ reins, phone }) => {
+  const tab = await reins.newTab();
+  // With this many, each page ends two items into a stretch.
+  await reins.run("tab", "send", tab, "--wait", "items 420");
+  await visit(phone, `#/tabs/${tab}`);
+  await expect(items(phone, "reply").last()).toBeVisible();
+  const transcript = phone.locator("#transcript");
+  const all = transcript.locator("[data-kind]");
+  const scrollTo = (top: number) => transcript.evaluate((it, y) => it.scrollTo(0, y), top).then(() => all.count());
+  await expect.poll(() => scrollTo(0), { intervals: [50] }).toBeGreaterThan(200);
+  await scrollTo(5000);
+  await expect(transcript.locator(".entries > .stretch:not(.drawn)")).toHaveCount(0);
+  await expect
+    .poll(() => all.first().evaluate((it) => it.checkVisibility({ contentVisibilityAuto: true })))
+    .toBe(false);
+  // Near enough to the top to load a page, and too far for the browser to draw what is there.
+  const before = await all.count();
+  await scrollTo(1480);
+  await expect.poll(() => all.count()).toBeGreaterThan(before);
+
+  const growth = await transcript.evaluate((it) => {
+    const skipped = it.scrollHeight;
+    for (const part of it.querySelectorAll(".drawn")) part.classList.remove("drawn");
+    return it.scrollHeight - skipped;
+  });
+  expect(Math.abs(growth)).toBeLessThan(3);
+});
+
 test("a long diff and a long list are drawn to their ends", async ({ reins, phone }) => {
   reins.write("long.txt", Array.from({ length: 700 }, (_, line) => `line ${line}\n`).join(""));
   for (let i = 0; i < 120; i++) reins.write(`folder/file-${i}`, "");

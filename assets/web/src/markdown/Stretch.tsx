@@ -1,4 +1,4 @@
-import { type ComponentChildren, createContext } from "preact";
+import { type ComponentChild, createContext } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { afterPaint } from "../kit";
 
@@ -6,9 +6,13 @@ import { afterPaint } from "../kit";
 export const OnlyTheEnd = createContext(false);
 
 /** A part of something long. Once drawn its height is known, and the browser may skip it while it is off the screen. */
-export function Stretch({ children }: { children: ComponentChildren }) {
+export function Stretch({ children }: { children: ComponentChild[] }) {
   const stretch = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => afterPaint(() => stretch.current?.classList.add("drawn")), []);
+  useLayoutEffect(() => {
+    // While it is skipped it keeps its old height, whatever it gains.
+    stretch.current?.classList.remove("drawn");
+    afterPaint(() => stretch.current?.classList.add("drawn"));
+  }, [children.length]);
   return (
     <div class="stretch" ref={stretch}>
       {children}

@@ -20,7 +20,12 @@ async function fetchTeams(dir?: string) {
 export default function Team({ query }: ScreenProps) {
   const dir = query.get("dir") ?? undefined;
   const pinned = useRef<string>(undefined);
-  const teams = useResource(() => fetchTeams(dir), [dir === pinned.current ? undefined : dir], "team");
+  async function fetchPinned() {
+    const fetched = await fetchTeams(dir ?? pinned.current);
+    if (!dir) pinned.current = fetched.shown?.dir;
+    return fetched;
+  }
+  const teams = useResource(fetchPinned, [dir === pinned.current ? undefined : dir], "team");
   const first = teams.data?.shown?.dir;
   // The address keeps to the team first shown, so that the screen cannot switch under a message being typed.
   useEffect(() => {
