@@ -71,7 +71,7 @@ func TestADeletionThatACrashCutShortIsFinishedAtTheNextStart(t *testing.T) {
 	require.NoError(t, err)
 	require.NoError(t, (&history.Archive{DB: db, Attachments: t.TempDir(), Topics: &notify.Topics{}}).Delete(t.Context(), "s"))
 	require.NoError(t, db.Close())
-	require.True(t, strings.Contains(r.Read(path), word), "the search index still has it")
+	require.Positive(t, strings.Count(r.Read(path), word), "the search index still has it")
 
 	r.Serve()
 	harness.Until(t, "the word is off the disk", func() bool { return !strings.Contains(r.Read(path)+r.Read(path+"-wal"), word) })

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -42,17 +44,24 @@ func importAll(r *harness.Reins) (report api.ImportReport, milliseconds float64)
 func raceJq(b *testing.B, name string, sessions, sessionBytes int, turn func(*filestest.Generator, *filestest.Log)) *harness.Reins {
 	r := release(b).Serve()
 	logs := writeSessions(b, r, sessions, turn, func(_, bytes int) bool { return bytes >= sessionBytes })
-	jq := exec.Command("jq", append([]string{"-c", ".kind"}, logs...)...)
-	read := timed(1, func() { require.NoError(b, jq.Run()) })[0]
-
-	idle, _ := r.Memory()
-	report, took := importAll(r)
-	require.Equal(b, sessions, report.Added)
-	after, peak := r.Memory()
-	figures[name+", against jq"], figures[name+", memory"] = took/read, peak
-	_, ran := activity(r)
-	b.Logf("%s: %.2f of jq's CPU time; %.1f MiB before and %.1f MiB after, of which %d KiB is Reins's own.", name,
-		ran.Seconds()/(jq.ProcessState.UserTime()+jq.ProcessState.SystemTime()).Seconds(), idle, after, harness.StatusField(r.Proc("status"), "RssAnon"))
+	var ratios, cpuRatios, peaks []float64
+	for range size(3, 1) { // in turns, since a shared machine's speed drifts
+		r.Quit()
+		require.NoError(b, os.RemoveAll(r.Data))
+		r.Serve()
+		jq := exec.Command("jq", append([]string{"-c", ".kind"}, logs...)...)
+		read := timed(1, func() { require.NoError(b, jq.Run()) })[0]
+		report, took := importAll(r)
+		require.Equal(b, sessions, report.Added)
+		_, peak := r.Memory()
+		_, ran := activity(r)
+		ratios, peaks = append(ratios, took/read), append(peaks, peak)
+		cpuRatios = append(cpuRatios, ran.Seconds()/(jq.ProcessState.UserTime()+jq.ProcessState.SystemTime()).Seconds())
+	}
+	figures[name+", against jq"], figures[name+", memory"] = percentile(ratios, 50), slices.Max(peaks)
+	after, _ := r.Memory()
+	b.Logf("%s: %.2f of jq's time, %.2f of its CPU time; %.1f MiB afterwards, of which %d KiB is Reins's own.", name,
+		ratios, cpuRatios, after, harness.StatusField(r.Proc("status"), "RssAnon"))
 	return r
 }
 
