@@ -5,6 +5,7 @@ export { api, byId, call, hasStatus, request, token } from "./core/api";
 export { Conversation, isQueued } from "./core/conversation";
 export { touch, wantsPush, wide } from "./core/device";
 export { addToDraft, type Draft, draftOf } from "./core/drafts";
+export { pauseInTyping } from "./core/events";
 export { lazy } from "./core/lazy";
 export { type Outgoing, outbox, release, sendMessage, takeBack } from "./core/outbox";
 export { Loaded, useDebounced, useResource } from "./core/resource";

@@ -1,6 +1,7 @@
 import "./composer.css";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import {
+  afterPaint,
   agentName,
   attempt,
   Button,
@@ -143,7 +144,7 @@ export function Composer({ tab, conversation }: { tab: Tab; conversation: Conver
             onKeyUp={(event) => setCaret(event.currentTarget.selectionStart)}
             onClick={(event) => setCaret(event.currentTarget.selectionStart)}
             onInput={({ currentTarget }) => {
-              if (!text) warmTab(tab);
+              if (!text) afterPaint(() => warmTab(tab));
               setCaret(currentTarget.selectionStart);
               edit({ text: currentTarget.value });
             }}

@@ -67,6 +67,12 @@ export function enqueue(event: Event, followed?: Conversation) {
 /** Longer than the gap between two keys of someone typing. */
 const TYPING_MS = 200;
 let typing: number | undefined;
+const awaitingPause: (() => void)[] = [];
+
+/** For work that is too long to fit between two keys. */
+export async function pauseInTyping() {
+  if (typing) await new Promise<void>((resume) => awaitingPause.push(resume));
+}
 
 /** While the user types, changes are drawn just after each key has shown, where they are least likely to delay the next. */
 export function giveWayToTyping() {
@@ -74,6 +80,7 @@ export function giveWayToTyping() {
   typing = window.setTimeout(() => {
     typing = undefined;
     draw();
+    for (const resume of awaitingPause.splice(0)) resume();
   }, TYPING_MS);
   afterPaint(flush);
 }

@@ -1,7 +1,7 @@
 import "./code.css";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { CopyButton } from "../kit";
+import { CopyButton, pauseInTyping } from "../kit";
 import { whenNear } from "../ui/near";
 import { GrowingText } from "./GrowingText";
 
@@ -16,18 +16,19 @@ interface CodeProps {
   growing?: boolean;
 }
 
+async function colour(text: string, language: string) {
+  const { highlight } = await import("./highlight");
+  await pauseInTyping();
+  return { text, nodes: highlight(text, language) };
+}
+
 /** A block of code that can be copied. It shows at once, and gains its colours as it scrolls near. */
 export function Code({ text, language = "", growing }: CodeProps) {
   const [coloured, setColoured] = useState<{ text: string; nodes: ComponentChildren }>();
   const block = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (growing || !language || text.length > MAX_HIGHLIGHTED || !block.current) return;
-    return whenNear(block.current, () =>
-      import("./highlight").then(
-        ({ highlight }) => setColoured({ text, nodes: highlight(text, language) }),
-        () => setColoured(undefined),
-      ),
-    );
+    return whenNear(block.current, () => colour(text, language).then(setColoured, () => setColoured(undefined)));
   }, [text, language, growing]);
   return (
     <div class="code" ref={block}>

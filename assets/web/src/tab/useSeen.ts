@@ -1,5 +1,5 @@
 import { useEffect } from "preact/hooks";
-import { api, byId, type Tab } from "../kit";
+import { afterPaint, api, byId, type Tab } from "../kit";
 
 /** Reins holds back alerts for a minute after the user touches a tab; this keeps that fresh. */
 const TOUCH_MS = 20_000;
@@ -13,7 +13,7 @@ export function useSeen({ id, unread }: Tab) {
     const touched = () => {
       if (Date.now() - last < TOUCH_MS) return;
       last = Date.now();
-      report("touch");
+      afterPaint(() => report("touch"));
     };
     const shown = () => unread && !document.hidden && report("seen");
     shown();

@@ -1,0 +1,3 @@
+//# allFunctionsCalledOnLoad
+import{B as n,D as s,I as o,J as p,s as i,t as r,u as e}from"./chunk-2PGZQXTX.js";async function d(a,t){await i.PATCH("/api/tabs/{id}",{...e(a.id),body:t})}function b(a,{replace:t=!1}={}){n.peek()?.has(a.id)||s([a]),p(o("tabs",a.id),{replace:t})}async function f(a){b(await r(i.POST("/api/tabs/{id}/fork",e(a.id))))}function u(a){return i.POST("/api/tabs/{id}/reopen",e(a))}function T(a,t){return{params:{path:{id:a,item:t}}}}function m(a,t){return i.POST("/api/tabs/{id}/messages/{item}/retry",T(a.id,t))}function g(a){i.POST("/api/tabs/{id}/warm",e(a.id)).catch(()=>{})}export{d as a,b,f as c,u as d,T as e,m as f,g};
+//85624f6fd46ba1e8
