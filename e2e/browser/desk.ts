@@ -67,6 +67,8 @@ export class Desk {
   }
 
   async click(...path: string[]): Promise<void> {
+    // The menu is rebuilt when the list of agents arrives, and a click at that moment is lost.
+    await this.shows(/^Agents > Gemini/);
     await eventually(() => this.run(panel, "click", ...path));
   }
 
