@@ -59,11 +59,13 @@ func (a *Archive) Scrub(ctx context.Context) error {
 	if err := transcript.CompactIndex(ctx, a.DB); err != nil {
 		return err
 	}
-	err = a.DB.EmptyLog(ctx)
+	if err := a.DB.EmptyLog(ctx); err != nil {
+		return err
+	}
 	for _, id := range ids {
-		if err == nil {
-			err = a.DB.Exec(ctx, "UPDATE deleted_conversations SET scrubbed = 1 WHERE id = ?", id)
+		if err := a.DB.Exec(ctx, "UPDATE deleted_conversations SET scrubbed = 1 WHERE id = ?", id); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }

@@ -5,9 +5,9 @@ import (
 	"net/http"
 	"runtime/debug"
 
-	"reins/server/static"
-
 	"github.com/klauspost/compress/gzhttp"
+
+	"reins/server/static"
 )
 
 func securityHeaders(next http.Handler) http.Handler {

@@ -14,7 +14,7 @@ import (
 
 // goneOn returns a tab whose turn is over, and whose real Claude has then begun a script by itself.
 func goneOn(t *testing.T, script string) (*harness.Reins, *harness.Tab) {
-	r := harness.New(t, "claude").Serve()
+	r := harness.Start(t, "claude")
 	tab := r.NewTab("claude", "--level", "full")
 	require.Equal(t, "Waiting.", tab.Ask("background until test -e go; do sleep 0.05; done\n"+script))
 	tab.WaitIdle()

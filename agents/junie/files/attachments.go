@@ -67,11 +67,11 @@ func (f *folding) withWholeOutput(event record) string {
 		return event.line
 	}
 	name := textOf(event.body, "outputFile")
-	if relative, inside := workspace.Within(f.Folder, name); inside && filepath.IsAbs(name) {
-		name = relative
-	}
 	if name == "" || statusOf(event.body) == transcript.Interrupted {
 		return event.line
+	}
+	if relative, inside := workspace.Within(f.Folder, name); inside && filepath.IsAbs(name) {
+		name = relative
 	}
 	file, err := os.OpenInRoot(f.Folder, name)
 	if err != nil {

@@ -17,7 +17,7 @@ interface EntryProps {
   outdone: boolean;
 }
 
-/** How many positions one stretch spans. About a page, so that loading one touches no others. */
+/** How many positions one stretch spans. About a page, so that loading one touches at most one other. */
 const STRETCH = 40;
 
 function Entry({ item: signal, nested, outdone }: EntryProps) {
