@@ -105,7 +105,7 @@ func use(bus *dbus.Conn, click bool, target []string) error {
 	if err := menu.Call("com.canonical.dbusmenu.GetLayout", 0, int32(0), int32(-1), []string{}).Store(&revision, &root); err != nil {
 		return err
 	}
-	var entries [][]string
+	entries := [][]string{} // there are none for a moment while the menu is rebuilt
 	var ids []int32
 	if err := root.walk(nil, func(id int32, path []string) { entries, ids = append(entries, path), append(ids, id) }); err != nil {
 		return err
@@ -118,5 +118,9 @@ func use(bus *dbus.Conn, click bool, target []string) error {
 	if at < 0 {
 		return fmt.Errorf("no entry %q among %q", target, entries)
 	}
-	return menu.Call("com.canonical.dbusmenu.Event", 0, ids[at], "clicked", dbus.MakeVariant(""), uint32(0)).Err
+	// After Quit, Reins may be gone before it has replied. The bus's own reply shows that it has passed the click on.
+	return errors.Join(
+		menu.Call("com.canonical.dbusmenu.Event", dbus.FlagNoReplyExpected, ids[at], "clicked", dbus.MakeVariant(""), uint32(0)).Err,
+		bus.BusObject().Call("org.freedesktop.DBus.GetId", 0).Err,
+	)
 }
