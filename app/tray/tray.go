@@ -54,6 +54,8 @@ func Run(ctx context.Context, client *api.Client, dataDir string, quit func()) {
 			slog.Warn("there is no session bus, so no tray icon; run `reins open` or `reins pair`", "cause", err)
 			return
 		}
+		// The library loses an icon that is set while it is joining the bus.
+		t.draw(ctx)
 		defer time.AfterFunc(panelWait, func() { t.openUnlessShown(ctx, bus) }).Stop()
 	}
 	systray.Run(func() {
