@@ -3,6 +3,7 @@ package history_test
 import (
 	"flag"
 	"fmt"
+	"math"
 	"os/exec"
 	"runtime/metrics"
 	"slices"
@@ -18,14 +19,14 @@ import (
 var logMegabytes = flag.Int("log-mb", 100, "how many megabytes of logs BenchmarkImport reads")
 
 // generate writes sessions of so many turns each, and returns the paths of their logs.
-func generate(w *world, sessions, turns int, noise bool) (logs []string) {
+func generate(w *world, sessions, turns int, turn func(*filestest.Generator, *filestest.Log)) (logs []string) {
 	g := filestest.NewGenerator(1)
 	for i := range sessions {
 		id, log := fmt.Sprintf("session-%05d", i), filestest.NewLog()
 		log.Save(w.t, w.home, id, g.Text(6), fmt.Sprintf("/work/project-%d", i%20))
 		logs = append(logs, w.file(id, "events.jsonl"))
 		for range turns {
-			g.Turn(log, noise)
+			turn(g, log)
 			filestest.Append(w.t, logs[i], log.String())
 			log.Reset()
 		}
@@ -57,12 +58,24 @@ func peakMemory() (stop func() float64) {
 
 // BenchmarkImport reports how many times as fast as `jq -c .kind` an import reads the same logs.
 func BenchmarkImport(b *testing.B) {
-	const turnsPerMegabyte = 16
-	turns := *logMegabytes * turnsPerMegabyte
-	for _, sessions := range []int{1, turns / 8} {
-		b.Run(fmt.Sprintf("sessions=%d", sessions), func(b *testing.B) {
-			source := newWorld(b)
-			logs := generate(source, sessions, turns/sessions, true)
+	const all = math.MaxInt
+	for _, shape := range []struct {
+		name          string
+		turn          func(*filestest.Generator, *filestest.Log)
+		turnsInOneLog int
+	}{
+		{"usual", (*filestest.Generator).UsualTurn, 8},
+		{"one-log", (*filestest.Generator).UsualTurn, all},
+		{"one-turn", (*filestest.Generator).UsualTurn, 1},
+		{"large-files", (*filestest.Generator).EditingTurn, 4},
+		{"long-outputs", (*filestest.Generator).PrintingTurn, 4},
+	} {
+		b.Run(shape.name, func(b *testing.B) {
+			source, sample := newWorld(b), filestest.NewLog()
+			shape.turn(filestest.NewGenerator(1), sample)
+			turns := *logMegabytes << 20 / sample.Len()
+			sessions := max(1, turns/shape.turnsInOneLog)
+			logs := generate(source, sessions, turns/sessions, shape.turn)
 			stop := peakMemory()
 			for b.Loop() {
 				w := newWorld(b)
@@ -82,7 +95,7 @@ func BenchmarkImport(b *testing.B) {
 func BenchmarkImportAgain(b *testing.B) {
 	const sessions = 2000
 	w := newWorld(b)
-	generate(w, sessions, 1, false)
+	generate(w, sessions, 1, (*filestest.Generator).QuietTurn)
 	w.importAll()
 	for b.Loop() {
 		require.Equal(b, sessions, w.importAll().Unchanged)
@@ -93,7 +106,7 @@ func BenchmarkImportAgain(b *testing.B) {
 func BenchmarkSearch(b *testing.B) {
 	const sessions, turns, queries = 2000, 12, 200
 	w := newWorld(b)
-	generate(w, sessions, turns, false)
+	generate(w, sessions, turns, (*filestest.Generator).QuietTurn)
 	w.importAll()
 	g := filestest.NewGenerator(1)
 	var times []time.Duration

@@ -17,8 +17,6 @@ import (
 	"reins/internal/api"
 )
 
-func quietTurn(g *filestest.Generator, log *filestest.Log) { g.Turn(log, false) }
-
 // writeSessions fills the Junie home. A session ends when full says so.
 func writeSessions(b *testing.B, r *harness.Reins, count int, turn func(*filestest.Generator, *filestest.Log), full func(turns, bytes int) bool) (logs []string) {
 	generator := filestest.NewGenerator(uint64(*seed))
@@ -82,7 +80,7 @@ func measureShapes(b *testing.B) {
 func measureSearch(b *testing.B) {
 	const itemsInTurn, turnsInSession = 9, 12
 	r := release(b).Serve()
-	writeSessions(b, r, size(200_000, 500)/itemsInTurn/turnsInSession+1, quietTurn, func(turns, _ int) bool { return turns == turnsInSession })
+	writeSessions(b, r, size(200_000, 500)/itemsInTurn/turnsInSession+1, (*filestest.Generator).QuietTurn, func(turns, _ int) bool { return turns == turnsInSession })
 	importAll(r)
 	// The queries are one or two words, picked as often as they occur.
 	words, client := filestest.NewGenerator(uint64(*seed)), r.DesktopAPI()

@@ -90,6 +90,9 @@ func (g *Generator) noise(log *Log, prompt string) {
 	log.Event("ContextWindowReportEvent", Fields{"used": g.random.IntN(200000), "size": 1000000})
 }
 
+// QuietTurn adds a turn with only the lines that are items.
+func (g *Generator) QuietTurn(log *Log) { g.Turn(log, false) }
+
 // UsualTurn adds a turn with the recorded mix of lines.
 func (g *Generator) UsualTurn(log *Log) { g.Turn(log, true) }
 
