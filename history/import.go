@@ -76,7 +76,7 @@ func (i *importer) all(ctx context.Context, work []*unit, report *api.ImportRepo
 		i.Topics.Touch(progressTopic)
 		i.Topics.Touch(changedTopic)
 	}()
-	groups := make(chan []*change)
+	groups := make(chan []*change, 1)
 	i.changes = make(chan *change, 1)
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return i.write(ctx, groups) })
