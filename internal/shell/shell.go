@@ -61,15 +61,24 @@ const (
 	All                  // every file below
 )
 
-// Parse analyses a command line. It fails if the line is not valid shell.
-func Parse(source string) (Line, error) {
+// Tree returns a command line's syntax. It fails if the line is not valid shell.
+func Tree(source string) (*syntax.File, error) {
 	if len(source) > maxLineBytes {
-		return Line{}, fault.Invalid("the command is longer than %d KB: put it in a script", maxLineBytes>>10)
+		return nil, fault.Invalid("the command is longer than %d KB: put it in a script", maxLineBytes>>10)
 	}
-	source = strings.TrimSpace(source)
 	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(source), "")
 	if err != nil {
-		return Line{}, fault.Invalid("not a valid shell command: %v", err)
+		return nil, fault.Invalid("not a valid shell command: %v", err)
+	}
+	return file, nil
+}
+
+// Parse analyses a command line. It fails where Tree does.
+func Parse(source string) (Line, error) {
+	source = strings.TrimSpace(source)
+	file, err := Tree(source)
+	if err != nil {
+		return Line{}, err
 	}
 	a := analysis{source: source, unquoted: []byte(source), Line: Line{ReadOnly: true}}
 	syntax.Walk(file, a.visit)

@@ -11,6 +11,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"reins/internal/fault"
+	"reins/internal/shell"
 	"reins/internal/workspace"
 	"reins/project/edit"
 )
@@ -72,9 +73,9 @@ func (o *ownFiles) find(word string, isProgram bool) (flag, relative string, ok 
 
 // command rewrites the words of a hook's command, in double quotes since the root may have spaces.
 func (o *ownFiles) command(text string) (string, error) {
-	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	file, err := shell.Tree(text)
 	if err != nil {
-		return "", fault.Invalid("the hook %q is not valid shell: %w", text, err)
+		return "", fault.Invalid("the hook %.200q cannot be packed: %w", text, err)
 	}
 	type change struct {
 		word *syntax.Word
