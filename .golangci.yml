@@ -8,6 +8,7 @@ linters:
     - durationcheck
     - errname
     - errorlint
+    - forbidigo
     - gocognit
     - gocritic
     - intrange
@@ -24,6 +25,10 @@ linters:
     - usestdlibvars
     - wastedassign
   settings:
+    forbidigo:
+      forbid:
+        - pattern: ^gjson\.Valid
+          msg: deep nesting overflows its stack and ends the program; use json.Valid
     gocognit:
       min-complexity: 30
     nolintlint:

@@ -103,6 +103,23 @@ func TestEverySkipHasItsReasonAndStopsNothing(t *testing.T) {
 	require.ErrorContains(t, err, "an age such as")
 }
 
+func TestNestingOfAnyDepthStopsNothing(t *testing.T) {
+	w, endless := newWorld(t), strings.Repeat("[", 15<<20)
+	w.session("deep", oneTurn().Event("AgentFailureEvent", fields{"message": endless}))
+	filestest.Write(t, w.file("deep", "state.json"), `{"event":{"agentEvent":{"blob":"`+endless+`"}}}`)
+	filestest.Append(t, filepath.Join(w.home, "sessions", "index.jsonl"), endless+"\n")
+	c := newChain(w, "GoLand2026.1")
+	c.task(0, "shallow", fields{"a": json.RawMessage(strings.Repeat("[", 5000) + `{"env":"only-in-the-environment"}` + strings.Repeat("]", 5000))})
+	filestest.Write(t, filepath.Join(c.store, "issues", "chain-"+uuid, "task-1.json"), endless)
+
+	skipped := reasons(w.importAll())
+	require.Contains(t, skipped, "state.json is damaged")
+	require.Contains(t, skipped, "task-1.json is damaged")
+	require.Len(t, w.items("deep"), 3)
+	require.Equal(t, []string{"user:shallow"}, w.texts("chain-"+uuid))
+	require.False(t, w.holds("only-in-the-environment"))
+}
+
 func TestAForkCountsItsCopyOnceWhenItsParentIsKnown(t *testing.T) {
 	w := newWorld(t)
 	w.session("fork", oneTurn().Turn("f", "forked", "third"))

@@ -2,6 +2,7 @@ package files
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -208,7 +209,7 @@ func Checklist(steps []gjson.Result) string {
 // failureText unwraps the JSON that Junie passes on from its server.
 func failureText(body *fastjson.Value) string {
 	message := textOf(body, "message")
-	if inner := strings.TrimPrefix(message, "Junie: "); gjson.Valid(inner) {
+	if inner := strings.TrimPrefix(message, "Junie: "); json.Valid([]byte(inner)) {
 		message = cmp.Or(gjson.Get(inner, "message").Str, message)
 	}
 	return cmp.Or(message, textOf(body, "errorCode"), "Junie failed and gave no reason")

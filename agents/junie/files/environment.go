@@ -1,10 +1,14 @@
 package files
 
 import (
+	"encoding/json"
 	"strings"
 
 	"github.com/tidwall/gjson"
 )
+
+// maxDepth is how far into a record anything is looked for. No real one is nearly so deep.
+const maxDepth = 32
 
 // hasEnvironment looks for the rare letter first, since quotes are everywhere in JSON.
 func hasEnvironment(line string) bool {
@@ -14,17 +18,21 @@ func hasEnvironment(line string) bool {
 // WithoutEnvironment returns a JSON document less every member, at any depth, that is named like
 // an environment. It returns "" for anything that is not JSON.
 func WithoutEnvironment(document string) string {
-	if !gjson.Valid(document) {
+	if !json.Valid([]byte(document)) {
 		return ""
 	}
 	var kept strings.Builder
-	copyWithoutEnvironment(&kept, gjson.Parse(document))
+	copyWithoutEnvironment(&kept, gjson.Parse(document), 0)
 	return kept.String()
 }
 
-func copyWithoutEnvironment(kept *strings.Builder, value gjson.Result) {
+func copyWithoutEnvironment(kept *strings.Builder, value gjson.Result, depth int) {
 	if value.Type != gjson.JSON || !strings.Contains(value.Raw, `"env`) && !strings.Contains(value.Raw, `Env`) {
 		kept.WriteString(value.Raw)
+		return
+	}
+	if depth == maxDepth { // each level reads all that is below it again
+		kept.WriteString("null")
 		return
 	}
 	brackets, separator := "[]", ""
@@ -38,7 +46,7 @@ func copyWithoutEnvironment(kept *strings.Builder, value gjson.Result) {
 			if separator = ","; value.IsObject() {
 				kept.WriteString(key.Raw + ":")
 			}
-			copyWithoutEnvironment(kept, inner)
+			copyWithoutEnvironment(kept, inner, depth+1)
 		}
 		return true
 	})

@@ -4,13 +4,12 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/json"
 	"io"
 	"os"
 	"path/filepath"
 	"sync"
 	"time"
-
-	"github.com/tidwall/gjson"
 
 	"reins/internal/fault"
 	"reins/internal/textfile"
@@ -142,7 +141,7 @@ func eachBlock(ctx context.Context, log io.Reader, each func(block string) error
 	blocks.Buffer(buffer[:], maxLineBytes)
 	blocks.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		end := bytes.LastIndexByte(data, '\n') + 1
-		if end == 0 && (len(data) == maxLineBytes || atEOF && gjson.ValidBytes(bytes.TrimPrefix(data, []byte(textfile.BOM)))) {
+		if end == 0 && (len(data) == maxLineBytes || atEOF && json.Valid(bytes.TrimPrefix(data, []byte(textfile.BOM)))) {
 			end = len(data)
 		}
 		if end == 0 {

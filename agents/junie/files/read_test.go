@@ -154,10 +154,17 @@ func TestAwkwardFilesReadLikeCleanOnes(t *testing.T) {
 		"CRLF":             strings.ReplaceAll(clean, "\n", "\r\n"),
 		"no final newline": strings.TrimSpace(clean),
 		"bad lines":        first + "\n\n{\"kind\":\"UserPromptEvent\",\"prompt\":\"cut\n[1]\n\xff\xfe\n" + rest,
+		"endless brackets": clean + strings.Repeat("[", 15<<20),
+		"a million values": first + "\n" + `{"kind":"UserPromptEvent","prompt":"x","a":[` + strings.Repeat("1,", 1<<20) + "1]}\n" + rest,
 		"an endless line":  first + "\n" + strings.Repeat("\x00", 17<<20) + "\n" + rest,
 	} {
 		require.Equal(t, want, fold(t, log).items, name)
 	}
+}
+
+func TestCommasInAnOutputAreNotValues(t *testing.T) {
+	table := strings.Repeat("1,[{", 100_000)
+	require.Equal(t, table, fold(t, filestest.NewLog().Command("1", "cat table.csv", table).String()).items[0].Output)
 }
 
 func TestTheEnvironmentIsNeverKept(t *testing.T) {

@@ -1,6 +1,9 @@
 package files
 
 import (
+	"encoding/json"
+	"errors"
+	"io"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -26,12 +29,17 @@ const (
 	// Half of all lines start so. A short one is not worth parsing.
 	statusStart    = `{"kind":"SessionA2uxEvent","event":{"state":"IN_PROGRESS","agentEvent":{"kind":"` + statusKind + `"`
 	maxStatusBytes = 400
+	// maxValues bounds memory: the parser takes hundreds of bytes for each. A real line has a few dozen.
+	maxValues = 100_000
 )
 
 // parseRecord returns a record with no kind for a line that is not one.
 func parseRecord(parser *fastjson.Parser, line string) record {
 	if strings.HasPrefix(line, statusStart) && len(line) < maxStatusBytes && strings.HasSuffix(line, "}") {
 		return record{line: line, kind: statusKind}
+	}
+	if crowded(line) {
+		return record{}
 	}
 	top, err := parser.Parse(line)
 	if err != nil {
@@ -42,6 +50,20 @@ func parseRecord(parser *fastjson.Parser, line string) record {
 		body = top.Get("event", "agentEvent")
 	}
 	return record{line: line, kind: textOf(body, "kind"), top: top, body: body}
+}
+
+// crowded reports whether a line has too many values to parse. Marks inside strings are told apart only if it matters.
+func crowded(line string) bool {
+	if len(line) < maxValues || strings.Count(line, ",")+strings.Count(line, "[")+strings.Count(line, "{") < maxValues {
+		return false
+	}
+	tokens := json.NewDecoder(strings.NewReader(line))
+	for range maxValues {
+		if _, err := tokens.Token(); err != nil {
+			return !errors.Is(err, io.EOF)
+		}
+	}
+	return true
 }
 
 func (e record) time() int64 { return e.top.GetInt64("timestampMs") }

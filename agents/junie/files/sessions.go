@@ -2,6 +2,7 @@ package files
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -73,7 +74,7 @@ func readIndex(home string) map[string]gjson.Result {
 	index := map[string]gjson.Result{}
 	text, _ := os.ReadFile(filepath.Join(home, "sessions", "index.jsonl")) // sessions are listed without it
 	for line := range strings.Lines(textfile.Clean(text)) {
-		if !gjson.Valid(line) {
+		if !json.Valid([]byte(line)) {
 			continue
 		}
 		entry := gjson.Parse(line)
@@ -115,7 +116,7 @@ func readSmall(path string) gjson.Result {
 		return gjson.Result{}
 	}
 	text := strings.TrimPrefix(string(data), textfile.BOM)
-	if !gjson.Valid(text) {
+	if !json.Valid([]byte(text)) {
 		return gjson.Result{}
 	}
 	return gjson.Parse(text)

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
 
@@ -39,7 +40,7 @@ func (r *Reader) SavedCalls(session Session) ([]Call, error) {
 		return nil, err
 	}
 	blob := gjson.GetBytes(data, "event.agentEvent.blob").Str
-	if !gjson.Valid(blob) {
+	if !json.Valid([]byte(blob)) {
 		return nil, fault.Invalid("state.json is damaged or in an unknown format, so its tool arguments are left out")
 	}
 	return r.callsIn(gjson.Parse(blob), 0, nil), nil
@@ -47,7 +48,6 @@ func (r *Reader) SavedCalls(session Session) ([]Call, error) {
 
 // callsIn looks at every depth, since only the layout for child agents is known.
 func (r *Reader) callsIn(value gjson.Result, depth int, calls []Call) []Call {
-	const maxDepth = 32
 	if value.Type != gjson.JSON || depth > maxDepth {
 		return calls
 	}

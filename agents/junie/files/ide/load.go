@@ -92,7 +92,7 @@ func (l *loader) clean(document string) json.RawMessage {
 	for _, repeat := range []string{"previousTasksInfo", "finalAgentState.issue.previousTasksInfo", "event.state.issue.previousTasksInfo"} {
 		document, _ = sjson.Delete(document, repeat) // the paths are well formed
 	}
-	if document = l.mask(files.WithoutEnvironment(document)); !gjson.Valid(document) {
+	if document = l.mask(files.WithoutEnvironment(document)); !json.Valid([]byte(document)) {
 		return nil
 	}
 	return json.RawMessage(document)

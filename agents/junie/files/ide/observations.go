@@ -89,7 +89,7 @@ func between(text, tag string) string {
 // Any name that is not one of Junie's own tools was then a shell command.
 func toolItem(name, arguments string) transcript.Item {
 	fields := gjson.Parse(arguments)
-	structured := fields.IsObject() && gjson.Valid(arguments)
+	structured := fields.IsObject() && json.Valid([]byte(arguments))
 	item := transcript.Item{Kind: transcript.Tool, Action: transcript.Other, Title: name, Input: arguments}
 	switch {
 	case name == "submit" || name == "answer":
