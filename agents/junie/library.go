@@ -3,6 +3,7 @@ package junie
 import (
 	"cmp"
 	"context"
+	"io"
 
 	"reins/agents"
 	"reins/agents/junie/files"
@@ -17,7 +18,12 @@ func (*Agent) Sessions(ctx context.Context, launch agents.Launch) ([]agents.Past
 		var log files.Reader
 		if session.Dir == "" {
 			// Only the log knows. One that cannot be read is listed all the same.
-			_ = log.ReadFile(ctx, files.LogPath(session.Home, session.ID), nil)
+			_ = log.ReadFile(ctx, files.LogPath(session.Home, session.ID), func(files.Chunk) error {
+				if log.Dir != "" && session.Title != "" {
+					return io.EOF // a log can run to gigabytes
+				}
+				return nil
+			})
 		}
 		sessions[i] = agents.PastSession{
 			Agent: about.ID, SessionID: session.ID, UpdatedAt: session.UpdatedAt,
