@@ -69,6 +69,8 @@ func BenchmarkImport(b *testing.B) {
 		{"one-turn", (*filestest.Generator).UsualTurn, 1},
 		{"large-files", (*filestest.Generator).EditingTurn, 4},
 		{"long-outputs", (*filestest.Generator).PrintingTurn, 4},
+		{"running-outputs", (*filestest.Generator).StreamingTurn, 4},
+		{"states", (*filestest.Generator).StatefulTurn, 4},
 	} {
 		b.Run(shape.name, func(b *testing.B) {
 			source, sample := newWorld(b), filestest.NewLog()

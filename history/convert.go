@@ -28,10 +28,10 @@ type conversion struct {
 	// log is the session's own file, or nil where the raw copy stands in for it.
 	log    *os.File
 	reader files.Reader
-	// next is the change being put together.
-	next    *change
-	prompts []string
-	grew    bool
+	// next is the change being put together. The one before it waits, to learn which of its items next replaces.
+	next, waiting *change
+	prompts       []string
+	grew          bool
 }
 
 // one imports a unit, and reports whether that gave the conversation anything.
@@ -128,7 +128,7 @@ func (c *conversion) add(items []transcript.Item, spending []transcript.Spending
 	}
 }
 
-// send hands the pending change to the writer, with the conversation as it now stands.
+// send ends the pending change, with the conversation as it now stands, and passes it on towards the writer.
 func (c *conversion) send(ctx context.Context) (err error) {
 	indexed := files.Session{}
 	if c.session != nil {
@@ -147,7 +147,15 @@ func (c *conversion) send(ctx context.Context) (err error) {
 		return err
 	}
 	c.next.Conversation = c.head
-	full := c.next
-	c.next = &change{}
-	return hand(ctx, c.changes, full)
+	if c.waiting != nil {
+		c.waiting.dropOutputsReplacedBy(c.next)
+		if err := hand(ctx, c.changes, c.waiting); err != nil {
+			return err
+		}
+	}
+	c.waiting, c.next = c.next, &change{}
+	if c.waiting.stamp == "" {
+		return nil
+	}
+	return hand(ctx, c.changes, c.waiting)
 }

@@ -235,6 +235,25 @@ func TestATabIsNotCountedAgainAsASession(t *testing.T) {
 	require.Equal(t, 207, w.inputTokens())
 }
 
+func TestALongRunningCommandKeepsItsPlaceAndItsLastOutput(t *testing.T) {
+	w, log := newWorld(t), filestest.NewLog().Prompt("1", "build")
+	log.Printing("abandoned", "serve", "listening").Printing("slow", "make", "early")
+	log.Event("AgentThoughtBlockUpdatedEvent", fields{"stepId": "t", "text": "waiting"})
+	output := ""
+	for range 40 {
+		output += strings.Repeat("compiling\n", 500)
+		log.Printing("slow", "make", output)
+	}
+	w.session("s", log.Command("slow", "make", output+"linked"))
+
+	w.importAll()
+	require.Equal(t, []string{"user:build", "tool:serve", "tool:make", "thought:waiting"}, w.texts("s"))
+	items := w.items("s")
+	require.Equal(t, []string{"listening", output + "linked"}, []string{items[1].Output, items[2].Output})
+	require.Equal(t, []string{"s"}, w.ids(api.HistoryQuery{Text: "linked"}))
+	require.Empty(t, w.ids(api.HistoryQuery{Text: "early"}))
+}
+
 func TestAnInterruptedImportGoesOnFromWhereItStopped(t *testing.T) {
 	const turns = 3000
 	w, log := newWorld(t), filestest.NewLog()

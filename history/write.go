@@ -48,6 +48,20 @@ func (c *change) weight() int {
 	return bytes
 }
 
+// dropOutputsReplacedBy spares the writer a running command's output, which a log can repeat for gigabytes.
+// The item itself stays, to keep its position.
+func (c *change) dropOutputsReplacedBy(later *change) {
+	replaced := make(map[string]bool, len(later.Items))
+	for _, item := range later.Items {
+		replaced[item.ID] = true
+	}
+	for at, item := range c.Items {
+		if replaced[item.ID] {
+			c.Items[at].Output = ""
+		}
+	}
+}
+
 // hand passes a value to the next stage of an import.
 func hand[T any](ctx context.Context, next chan<- T, value T) error {
 	select {

@@ -75,6 +75,8 @@ func measureShapes(b *testing.B) {
 	raceJq(b, "Import of 4,000 one-turn logs", size(4000, 1), 1, (*filestest.Generator).UsualTurn)
 	raceJq(b, "Import of 250 MB with large files", size(500, 1), 500_000, (*filestest.Generator).EditingTurn)
 	raceJq(b, "Import of 250 MB with long outputs", size(500, 1), 500_000, (*filestest.Generator).PrintingTurn)
+	raceJq(b, "Import of 250 MB with running commands", size(30, 1), 1, (*filestest.Generator).StreamingTurn)
+	raceJq(b, "Import of 250 MB with agent states", size(140, 1), 1, (*filestest.Generator).StatefulTurn)
 }
 
 func measureSearch(b *testing.B) {

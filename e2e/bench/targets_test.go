@@ -63,6 +63,10 @@ var targets = []struct {
 	{"Import of 250 MB with large files, memory", "MiB", 100},
 	{"Import of 250 MB with long outputs, against jq", "x", 0.5},
 	{"Import of 250 MB with long outputs, memory", "MiB", 100},
+	{"Import of 250 MB with running commands, against jq", "x", 0.5},
+	{"Import of 250 MB with running commands, memory", "MiB", 100},
+	{"Import of 250 MB with agent states, against jq", "x", 0.5},
+	{"Import of 250 MB with agent states, memory", "MiB", 100},
 	{"Import again, 2,000 sessions", "ms", 300},
 	{"Search of 200,000 items, p95", "ms", 50},
 }

@@ -121,3 +121,29 @@ func (g *Generator) PrintingTurn(log *Log) {
 	g.Turn(log, true)
 	log.Command(g.id(), "make "+g.Text(1), strings.Join(g.lines(1000), ""))
 }
+
+// StreamingTurn also runs a slow command, whose output so far is logged again after every 100 lines.
+// Its last record is about as long as the longest seen in a real log.
+func (g *Generator) StreamingTurn(log *Log) {
+	g.Turn(log, true)
+	step, command, lines := g.id(), "make "+g.Text(1), g.lines(4500)
+	for printed := 100; printed < len(lines); printed += 100 {
+		log.Printing(step, command, strings.Join(lines[:printed], ""))
+	}
+	log.Command(step, command, strings.Join(lines, ""))
+}
+
+// StatefulTurn also logs the agent's whole state after each of ten steps, as JSON inside a string.
+func (g *Generator) StatefulTurn(log *Log) {
+	g.Turn(log, true)
+	var records []Fields
+	for range 10 {
+		for range 30 {
+			records = append(records, Fields{
+				"request": Fields{"toolCallId": Fields{"id": g.id(), "name": "bash"}, "inputParams": Fields{"rawJsonObject": Fields{"command": g.Text(5)}}},
+				"result":  Fields{"text": strings.Join(g.lines(20), "")},
+			})
+		}
+		log.Event("AgentStateUpdatedEvent", Fields{"blob": `{"version":1` + members(Fields{"lastAgentState": Fields{"records": records}}) + "}"})
+	}
+}

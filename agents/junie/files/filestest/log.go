@@ -77,6 +77,11 @@ func (l *Log) Command(step, command, output string) *Log {
 		Event("TerminalBlockUpdatedEvent", Fields{"stepId": step, "status": "COMPLETED", "command": command, "output": output, "presentableOutput": output})
 }
 
+// Printing adds a command that is still running, with its output so far.
+func (l *Log) Printing(step, command, output string) *Log {
+	return l.Event("TerminalBlockUpdatedEvent", Fields{"stepId": step, "status": "IN_PROGRESS", "command": command, "output": output, "presentableOutput": output})
+}
+
 // Change is one element of a record's changes.
 func Change(path, before, after string) Fields {
 	change := Fields{}
