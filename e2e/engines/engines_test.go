@@ -6,6 +6,7 @@ package engines
 
 import (
 	"os/exec"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -62,13 +63,14 @@ func TestPairSendAndApprove(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			r := harness.Start(t)
-			r.NewTab("junie", "--level", "ask").Ask("say **Ready.**")
+			// So long a reply travels compressed.
+			r.NewTab("junie", "--level", "ask").Ask("say " + strings.Repeat("été ", 4000) + "**Ready.**")
 			b := open(t, r)
 
 			_, err := b(command{"url", "Navigate", object{"url": harness.JSON[api.Pairing](r, "pair").URL}})
 			require.NoError(t, err)
 			b.click(t, `//a[contains(@class,"tab-row")]`)
-			b.see(t, `//*[@data-kind="reply"]//strong[.="Ready."]`)
+			b.see(t, `//*[@data-kind="reply"][contains(.,"été été")]//strong[.="Ready."]`)
 			require.Len(t, harness.JSON[[]api.Device](r, "devices", "list"), 1)
 
 			b.on(t, `//*[@id="message"]`, command{"value", "ElementSendKeys", object{"text": "run touch approved && echo $((6*7))"}})
