@@ -11,7 +11,11 @@ export function Stretch({ children }: { children: ComponentChild[] }) {
   useLayoutEffect(() => {
     // While it is skipped it keeps its old height, whatever it gains.
     stretch.current?.classList.remove("drawn");
-    afterPaint(() => stretch.current?.classList.add("drawn"));
+    let outgrown = false;
+    afterPaint(() => outgrown || stretch.current?.classList.add("drawn"));
+    return () => {
+      outgrown = true;
+    };
   }, [children.length]);
   return (
     <div class="stretch" ref={stretch}>

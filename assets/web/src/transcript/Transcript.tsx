@@ -75,6 +75,10 @@ export default function Transcript({ conversation, tab, dir = tab?.dir, jumpFor,
     if (following.current) jump();
     else if (scroller.current && fromEnd) scroller.current.scrollTop = scroller.current.scrollHeight - fromEnd;
   }, [before, count]);
+  // The first frame's few items can get shorter as more arrive, which must not look like a scroll up.
+  useLayoutEffect(() => {
+    if (opening && following.current) jump();
+  }, [top.length]);
   useLayoutEffect(() => {
     if (jumpFor) jump();
   }, [jumpFor]);

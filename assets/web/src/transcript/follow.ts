@@ -10,32 +10,35 @@ const FOLDED = '[aria-expanded="false"]:not([aria-haspopup])';
 export function useFollow(wanted: boolean) {
   const scroller = useRef<HTMLDivElement>(null);
   const following = useRef(wanted);
+  /** Where the user or this hook last put it. Anywhere above that, the user has scrolled up. */
+  const lastTop = useRef(0);
   const [away, setAway] = useState(false);
 
   function jump() {
     following.current = true;
     setAway(false);
-    if (scroller.current) scroller.current.scrollTop = scroller.current.scrollHeight;
+    if (!scroller.current) return;
+    scroller.current.scrollTop = scroller.current.scrollHeight;
+    lastTop.current = scroller.current.scrollTop;
   }
 
   useLayoutEffect(() => {
     const element = scroller.current;
     if (!wanted || !element?.firstElementChild) return;
     const distance = () => element.scrollHeight - element.scrollTop - element.clientHeight;
-    let lastTop = 0;
 
     const scrolled = () => {
       const top = element.scrollTop;
       // Growth also moves the end away, so only a move upward counts as leaving it.
-      if (distance() < AT_END || (top > lastTop && distance() < NEAR_END)) following.current = true;
-      else if (top < lastTop) following.current = false;
-      lastTop = top;
+      if (distance() < AT_END || (top > lastTop.current && distance() < NEAR_END)) following.current = true;
+      else if (top < lastTop.current) following.current = false;
+      lastTop.current = top;
       setAway(!following.current && distance() > NEAR_END);
     };
     const resized = new ResizeObserver(() => {
       scrolled();
       if (following.current) element.scrollTop = element.scrollHeight;
-      lastTop = element.scrollTop;
+      lastTop.current = element.scrollTop;
     });
     resized.observe(element);
     resized.observe(element.firstElementChild);
