@@ -240,8 +240,8 @@ func TestALongRunningCommandKeepsItsPlaceAndItsLastOutput(t *testing.T) {
 	log.Printing("abandoned", "serve", "listening").Printing("slow", "make", "early")
 	log.Event("AgentThoughtBlockUpdatedEvent", fields{"stepId": "t", "text": "waiting"})
 	output := ""
-	for range 40 {
-		output += strings.Repeat("compiling\n", 500)
+	for lines := 500; lines <= 20_000; lines += 500 {
+		output = strings.Repeat("compiling\n", lines)
 		log.Printing("slow", "make", output)
 	}
 	w.session("s", log.Command("slow", "make", output+"linked"))
