@@ -37,8 +37,7 @@ export function useFollow(wanted: boolean) {
     };
     const resized = new ResizeObserver(() => {
       scrolled();
-      if (following.current) element.scrollTop = element.scrollHeight;
-      lastTop.current = element.scrollTop;
+      if (following.current) jump();
     });
     resized.observe(element);
     resized.observe(element.firstElementChild);
