@@ -73,6 +73,7 @@ func (a *App) start(ctx context.Context) (*App, error) {
 		a.startReach,
 		a.startTeam,
 		a.listen,
+		a.startResting,
 	} {
 		if err := start(ctx); err != nil {
 			return nil, errors.Join(err, a.Close())

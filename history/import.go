@@ -2,8 +2,6 @@ package history
 
 import (
 	"context"
-	"runtime"
-	"runtime/debug"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -11,12 +9,8 @@ import (
 	"reins/internal/api"
 )
 
-const (
-	// progressInterval is often enough for a bar, and rare enough for a phone that fetches each step.
-	progressInterval = 250 * time.Millisecond
-	// largeImport is the size from which an import's memory is worth handing back at once.
-	largeImport = 4 << 20
-)
+// progressInterval is often enough for a bar, and rare enough for a phone that fetches each step.
+const progressInterval = 250 * time.Millisecond
 
 // importer is one run of an import. It reads and folds files, while later stages pack and store the changes.
 type importer struct {
@@ -49,18 +43,9 @@ func (a *Archive) Import(ctx context.Context, request api.ImportRequest) (report
 	if work, report.Unchanged = found.plan(since, request.Reread); len(work) > 0 {
 		run := &importer{Archive: a, survey: found, mask: a.Keys.Masker(), reread: request.Reread}
 		err = run.all(ctx, work, &report)
-		if run.total > largeImport {
-			defer handBackMemory()
-		}
 	}
 	report.Skips = found.skips
 	return report, err
-}
-
-// handBackMemory must run once the importer is out of reach. Pooled buffers outlive one collection.
-func handBackMemory() {
-	runtime.GC()
-	debug.FreeOSMemory()
 }
 
 func (i *importer) all(ctx context.Context, work []*unit, report *api.ImportReport) (err error) {

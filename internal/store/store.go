@@ -20,7 +20,7 @@ import (
 )
 
 // maxReaders bounds memory: each connection has a page cache of its own.
-const maxReaders = 4
+const maxReaders, idleReaders = 4, 2
 
 // DB is one writing connection beside a pool of readers.
 type DB struct {
@@ -62,11 +62,13 @@ func open(path string) (*DB, error) {
 		return nil, errors.Join(err, writer.Close())
 	}
 	readers.SetMaxOpenConns(maxReaders)
+	readers.SetMaxIdleConns(idleReaders)
 	return &DB{Read: readers, writer: writer}, nil
 }
 
+// address is for a file that exists. A connection made later must not create one in place of one that was moved away.
 func address(path string, pragmas ...string) string {
-	query := url.Values{"_pragma": append([]string{"busy_timeout(10000)"}, pragmas...), "_txlock": {"immediate"}}
+	query := url.Values{"_pragma": append([]string{"busy_timeout(10000)"}, pragmas...), "_txlock": {"immediate"}, "mode": {"rw"}}
 	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode()}
 	return location.String()
 }
@@ -125,6 +127,14 @@ func (db *DB) EmptyLog(ctx context.Context) error {
 		return fault.Unavailable("another program is reading the database, so its log still holds deleted text; Reins empties it at its next start")
 	}
 	return explain(err)
+}
+
+// Shrink hands back the memory of the connections that are not in use. The writer stays open: a full
+// disk would have no room for a new write-ahead log, without which nothing can be read either.
+func (db *DB) Shrink(ctx context.Context) error {
+	db.Read.SetMaxIdleConns(0)
+	db.Read.SetMaxIdleConns(idleReaders)
+	return errors.Join(db.Exec(ctx, "PRAGMA shrink_memory"), trim())
 }
 
 // Close closes every connection.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -100,4 +101,36 @@ func TestMigrationsAreNumberedWithoutGaps(t *testing.T) {
 	for i, step := range steps {
 		require.True(t, strings.HasPrefix(step.Name(), fmt.Sprintf("%03d_", i+1)), step.Name())
 	}
+}
+
+func TestShrinkingDisturbsNoQuery(t *testing.T) {
+	db, err := store.Open(filepath.Join(t.TempDir(), "reins.db"))
+	require.NoError(t, err)
+	defer db.Close()
+	require.NoError(t, db.Exec(t.Context(), "INSERT INTO settings SELECT value, hex(randomblob(9000)) FROM json_each('[1,2,3]')"))
+	bytes := 0
+	require.NoError(t, store.Each(t.Context(), db, func(rows *sql.Rows) (bool, error) {
+		require.NoError(t, db.Shrink(t.Context()))
+		var value string
+		err := rows.Scan(&value)
+		bytes += len(value)
+		return true, err
+	}, "SELECT value FROM settings"))
+	require.Equal(t, 3*18000, bytes)
+	require.NoError(t, db.Shrink(t.Context()))
+	require.NoError(t, db.Exec(t.Context(), "UPDATE settings SET value = 'new'"))
+	require.Equal(t, "new", settingIn(t, db.Read))
+}
+
+func TestADatabaseThatWasMovedAwayIsNotMadeAgain(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("an open file cannot be moved")
+	}
+	path := filepath.Join(t.TempDir(), "reins.db")
+	db, err := store.Open(path)
+	require.NoError(t, err)
+	defer db.Close()
+	require.NoError(t, os.Rename(path, path+".moved"))
+	require.Error(t, db.Read.PingContext(t.Context()))
+	require.NoFileExists(t, path)
 }
