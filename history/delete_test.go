@@ -43,7 +43,7 @@ func TestADeletedConversationLeavesNoWordOnDisk(t *testing.T) {
 // BenchmarkScrub deletes one conversation among 200,000 items.
 func BenchmarkScrub(b *testing.B) {
 	w := newWorld(b)
-	generate(w, 2000, 12, (*filestest.Generator).QuietTurn)
+	filestest.NewGenerator(1).QuietSessions(w.t, w.home, 2000)
 	w.importAll()
 	for i := 0; b.Loop(); i++ {
 		require.NoError(b, w.Delete(b.Context(), fmt.Sprintf("session-%05d", i)))

@@ -1,12 +1,10 @@
 package bench
 
 import (
-	"fmt"
 	"net/http"
 	"net/url"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -17,31 +15,19 @@ import (
 	"reins/internal/api"
 )
 
-// writeSessions fills the Junie home. A session ends when full says so.
-func writeSessions(b *testing.B, r *harness.Reins, count int, turn func(*filestest.Generator, *filestest.Log), full func(turns, bytes int) bool) (logs []string) {
-	generator := filestest.NewGenerator(uint64(*seed))
-	for i := range count {
-		id, log := fmt.Sprintf("session-%05d", i), filestest.NewLog()
-		for turns := 0; !full(turns, log.Len()); turns++ {
-			turn(generator, log)
-		}
-		log.Save(b, r.JunieHome, id, generator.Text(6), fmt.Sprint("/work/project-", i%20))
-		logs = append(logs, filepath.Join(r.JunieHome, "sessions", id, "events.jsonl"))
-	}
-	// Otherwise the import would wait for the disk to take the logs.
-	require.NoError(b, exec.Command("sync", logs...).Run())
-	return logs
-}
-
 func importAll(r *harness.Reins) (report api.ImportReport, milliseconds float64) {
 	milliseconds = timed(1, func() { report = harness.JSON[api.ImportReport](r, "history", "import") })[0]
 	return report, milliseconds
 }
 
-// raceJq imports sessions of one size, and takes the two figures with that name.
-func raceJq(b *testing.B, name string, sessions, sessionBytes int, turn func(*filestest.Generator, *filestest.Log)) *harness.Reins {
-	r := release(b).Serve()
-	logs := writeSessions(b, r, sessions, turn, func(_, bytes int) bool { return bytes >= sessionBytes })
+// raceJq imports one shape of history, and takes the two figures with that name.
+func raceJq(b *testing.B, name string, shape filestest.Shape, bytes int) *harness.Reins {
+	r := release(b)
+	r.Env["REINS_JUNIE_IDE_ROOTS"] = r.JunieHome
+	r.Serve()
+	sessions, logs := shape.Fill(b, uint64(*seed), r.JunieHome, size(bytes, 1))
+	// Otherwise the import would wait for the disk to take the logs.
+	require.NoError(b, exec.Command("sync", logs...).Run())
 	var ratios, cpuRatios, peaks []float64
 	for range size(3, 1) { // in turns, since a shared machine's speed drifts
 		r.Quit()
@@ -57,32 +43,26 @@ func raceJq(b *testing.B, name string, sessions, sessionBytes int, turn func(*fi
 		cpuRatios = append(cpuRatios, ran.Seconds()/(jq.ProcessState.UserTime()+jq.ProcessState.SystemTime()).Seconds())
 	}
 	figures[name+", against jq"], figures[name+", memory"] = percentile(ratios, 50), slices.Max(peaks)
-	after, _ := r.Memory()
-	b.Logf("%s: %.2f of jq's time, %.2f of its CPU time; %.1f MiB afterwards, of which %d KiB is Reins's own.", name,
-		ratios, cpuRatios, after, harness.StatusField(r.Proc("status"), "RssAnon"))
+	b.Logf("%s: %d conversations in %.2f of jq's time and %.2f of its CPU time.", name, sessions, ratios, cpuRatios)
 	return r
 }
 
 func measureImport(b *testing.B) {
-	sessions := size(2000, 4)
-	report, took := importAll(raceJq(b, "Import of 1 GB", sessions, 500_000, (*filestest.Generator).UsualTurn))
-	require.Equal(b, sessions, report.Unchanged)
+	report, took := importAll(raceJq(b, "Import of 1 GB", filestest.Usual, 1<<30))
+	require.GreaterOrEqual(b, report.Unchanged, size(2000, 1))
 	figures["Import again, 2,000 sessions"] = took
 }
 
 func measureShapes(b *testing.B) {
-	raceJq(b, "Import of one 250 MB log", 1, size(250_000_000, 1), (*filestest.Generator).UsualTurn)
-	raceJq(b, "Import of 4,000 one-turn logs", size(4000, 1), 1, (*filestest.Generator).UsualTurn)
-	raceJq(b, "Import of 250 MB with large files", size(500, 1), 500_000, (*filestest.Generator).EditingTurn)
-	raceJq(b, "Import of 250 MB with long outputs", size(500, 1), 500_000, (*filestest.Generator).PrintingTurn)
-	raceJq(b, "Import of 250 MB with running commands", size(30, 1), 1, (*filestest.Generator).StreamingTurn)
-	raceJq(b, "Import of 250 MB with agent states", size(140, 1), 1, (*filestest.Generator).StatefulTurn)
+	for _, shape := range filestest.Unusual {
+		raceJq(b, "Import of 250 MB "+shape.Name, shape, 250_000_000)
+	}
 }
 
 func measureSearch(b *testing.B) {
-	const itemsInTurn, turnsInSession = 9, 12
+	const itemsInSession = 108
 	r := release(b).Serve()
-	writeSessions(b, r, size(200_000, 500)/itemsInTurn/turnsInSession+1, (*filestest.Generator).QuietTurn, func(turns, _ int) bool { return turns == turnsInSession })
+	filestest.NewGenerator(uint64(*seed)).QuietSessions(b, r.JunieHome, size(200_000, 500)/itemsInSession+1)
 	importAll(r)
 	// The queries are one or two words, picked as often as they occur.
 	words, client := filestest.NewGenerator(uint64(*seed)), r.DesktopAPI()

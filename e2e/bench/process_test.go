@@ -1,7 +1,10 @@
 package bench
 
 import (
+	"crypto/tls"
+	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"os/exec"
@@ -11,8 +14,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"reins/agents/junie/files/filestest"
 	"reins/e2e/harness"
 	"reins/e2e/harness/world"
+	"reins/internal/api"
 )
 
 func measureStart(b *testing.B) {
@@ -59,9 +64,13 @@ func activity(r *harness.Reins) (wakeups int, ran time.Duration) {
 }
 
 func measureIdle(b *testing.B) {
-	bare, serving, tray := release(b), release(b), release(b)
+	bare, serving, tray, usedBare, usedTray := release(b), release(b), release(b), release(b), release(b)
 	b.Setenv("CGO_ENABLED", "0")
 	bare.Binary = install(b, "reins-release-nogui", "-tags", "nogui")
+	usedBare.Binary = bare.Binary
+	work(b, usedBare.Serve())
+	startWithTray(b, usedTray)
+	work(b, usedTray)
 	bare.Serve()
 	serving.Serve()
 	startWithTray(b, tray)
@@ -74,11 +83,34 @@ func measureIdle(b *testing.B) {
 	wakeupsAfter, ranAfter := activity(tray)
 	figures["Idle wakeups"] = float64(wakeupsAfter-wakeups) / window.Seconds()
 	figures["Idle CPU"] = 100 * (ranAfter - ran).Seconds() / window.Seconds()
-	figures["Idle memory, headless build"], _ = bare.Memory()
-	figures["Idle memory, reins serve from the full build"], _ = serving.Memory()
-	figures["Idle memory, with the tray"], _ = tray.Memory()
-	b.Logf("With the tray, %d KiB is Reins's own; the rest is program text that the system can drop.",
-		harness.StatusField(tray.Proc("status"), "RssAnon"))
+	for name, r := range map[string]*harness.Reins{
+		"Idle memory, headless build": bare, "Idle memory, with the tray": tray, "Idle memory, reins serve from the full build": serving,
+		"Idle memory after work, headless build": usedBare, "Idle memory after work, with the tray": usedTray,
+	} {
+		figures[name], _ = r.Memory()
+		b.Logf("%s: %d KiB is Reins's own; the rest is program text that the system can drop.", name, harness.StatusField(r.Proc("status"), "RssAnon"))
+	}
+}
+
+// work pairs a phone, runs a tab, and imports and searches some history.
+func work(b *testing.B, r *harness.Reins) {
+	browser := &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}, ForceAttemptHTTP2: true}} //nolint:gosec // as past the browser's warning
+	defer browser.CloseIdleConnections()
+	phone, err := harness.FollowLink(b, browser, harness.JSON[api.Pairing](r, "pair").URL)
+	require.NoError(b, err)
+	tab := r.NewTab("junie")
+	for turn := range size(10, 1) {
+		require.False(b, tab.Play(fmt.Sprint("items 200 ", *seed+turn)).Failed)
+	}
+	filestest.Usual.Fill(b, uint64(*seed), r.JunieHome, size(50_000_000, 1))
+	importAll(r)
+	for _, path := range []string{"/", "/api/conversations/" + tab.ID + "/items", "/api/history/stats", "/api/history/conversations?q=tea"} {
+		reply, err := phone.Open(b.Context(), http.MethodGet, path, nil)
+		require.NoError(b, err)
+		_, err = io.Copy(io.Discard, reply)
+		require.NoError(b, errors.Join(err, reply.Close()))
+	}
+	tab.Do("close")
 }
 
 // startWithTray gives Reins a private session bus and a panel, and waits for its icon.

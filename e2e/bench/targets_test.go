@@ -12,6 +12,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"reins/agents/junie/files/filestest"
 	"reins/e2e/harness"
 	"reins/e2e/harness/world"
 )
@@ -21,17 +22,22 @@ var (
 	seed  = flag.Int("seed", 1, "the seed of every input")
 )
 
-// targets are upper limits, in the order of the report.
-var targets = []struct {
+type target struct {
 	name, unit string
-	limit      float64
-}{
+	// limit is the least figure that misses.
+	limit float64
+}
+
+// targets are in the order of the report.
+var targets = append([]target{
 	{"Installed size", "MiB", 55},
 	{"Start to the first HTTP 200", "ms", 100},
 	{"Start with 200 stored tabs", "ms", 100},
 	{"Idle memory, headless build", "MiB", 25},
 	{"Idle memory, reins serve from the full build", "MiB", 25},
 	{"Idle memory, with the tray", "MiB", 40},
+	{"Idle memory after work, headless build", "MiB", 25},
+	{"Idle memory after work, with the tray", "MiB", 40},
 	{"Idle CPU", "%", 0.05},
 	{"Idle wakeups", "/s", 1},
 	{"Phone, empty cache: bytes", "KB", 80},
@@ -55,20 +61,16 @@ var targets = []struct {
 	{"Checkpoint of 50,000 files, against git status", "x", 1.5},
 	{"Import of 1 GB, against jq", "x", 0.5},
 	{"Import of 1 GB, memory", "MiB", 100},
-	{"Import of one 250 MB log, against jq", "x", 0.5},
-	{"Import of one 250 MB log, memory", "MiB", 100},
-	{"Import of 4,000 one-turn logs, against jq", "x", 0.5},
-	{"Import of 4,000 one-turn logs, memory", "MiB", 100},
-	{"Import of 250 MB with large files, against jq", "x", 0.5},
-	{"Import of 250 MB with large files, memory", "MiB", 100},
-	{"Import of 250 MB with long outputs, against jq", "x", 0.5},
-	{"Import of 250 MB with long outputs, memory", "MiB", 100},
-	{"Import of 250 MB with running commands, against jq", "x", 0.5},
-	{"Import of 250 MB with running commands, memory", "MiB", 100},
-	{"Import of 250 MB with agent states, against jq", "x", 0.5},
-	{"Import of 250 MB with agent states, memory", "MiB", 100},
 	{"Import again, 2,000 sessions", "ms", 300},
 	{"Search of 200,000 items, p95", "ms", 50},
+}, shapeTargets()...)
+
+func shapeTargets() (targets []target) {
+	for _, shape := range filestest.Unusual {
+		name := "Import of 250 MB " + shape.Name
+		targets = append(targets, target{name + ", against jq", "x", 0.5}, target{name + ", memory", "MiB", 100})
+	}
+	return targets
 }
 
 var figures = map[string]float64{}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
+	"testing"
 )
 
 // vocabulary is about as many distinct words as a large code base has.
@@ -90,9 +91,6 @@ func (g *Generator) noise(log *Log, prompt string) {
 	log.Event("ContextWindowReportEvent", Fields{"used": g.random.IntN(200000), "size": 1000000})
 }
 
-// QuietTurn adds a turn with only the lines that are items.
-func (g *Generator) QuietTurn(log *Log) { g.Turn(log, false) }
-
 // UsualTurn adds a turn with the recorded mix of lines.
 func (g *Generator) UsualTurn(log *Log) { g.Turn(log, true) }
 
@@ -139,11 +137,33 @@ func (g *Generator) StatefulTurn(log *Log) {
 	var records []Fields
 	for range 10 {
 		for range 30 {
-			records = append(records, Fields{
-				"request": Fields{"toolCallId": Fields{"id": g.id(), "name": "bash"}, "inputParams": Fields{"rawJsonObject": Fields{"command": g.Text(5)}}},
-				"result":  Fields{"text": strings.Join(g.lines(20), "")},
-			})
+			records = append(records, Call(g.id(), "bash", Fields{"command": g.Text(5)}, Fields{"text": strings.Join(g.lines(20), "")}))
 		}
-		log.Event("AgentStateUpdatedEvent", Fields{"blob": `{"version":1` + members(Fields{"lastAgentState": Fields{"records": records}}) + "}"})
+		log.State(records)
 	}
+}
+
+// ReadingTurn also reads 200 lines of each of six files. The log only names them, and the saved state has their text.
+func (g *Generator) ReadingTurn(log *Log) {
+	g.Turn(log, true)
+	for range 6 {
+		step, path := g.id(), "src/"+g.Text(1)+".go"
+		log.Event("ViewFilesBlockUpdatedEvent", Fields{"stepId": step, "status": "COMPLETED", "files": []Fields{{"relativePath": path}}})
+		log.Calls = append(log.Calls, Call(step, "open", Fields{"path": path}, Fields{"text": strings.Join(g.lines(200), "")}))
+	}
+}
+
+// QuietSessions writes sessions of 108 items each, with no other lines, into a Junie home.
+func (g *Generator) QuietSessions(t testing.TB, home string, count int) {
+	for number := range count {
+		log := NewLog()
+		for range 12 {
+			g.Turn(log, false)
+		}
+		g.save(t, log, home, number)
+	}
+}
+
+func (g *Generator) save(t testing.TB, log *Log, home string, number int) (paths []string) {
+	return log.Save(t, home, fmt.Sprintf("session-%05d", number), g.Text(6), fmt.Sprint("/work/project-", number%20))
 }

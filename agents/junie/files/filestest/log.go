@@ -25,6 +25,8 @@ type Log struct {
 	Now int64
 	// Child, if set, is the id of the child agent that events come from.
 	Child string
+	// Calls are the records of the agent's state.
+	Calls []Fields
 
 	task string
 }
@@ -32,14 +34,19 @@ type Log struct {
 // NewLog returns an empty log.
 func NewLog() *Log { return &Log{Now: Start} }
 
-func members(fields Fields) string {
-	if len(fields) == 0 {
-		return ""
-	}
+func object(fields Fields) json.RawMessage {
 	encoded, err := json.Marshal(fields)
 	if err != nil {
 		panic(err)
 	}
+	return encoded
+}
+
+func members(fields Fields) string {
+	if len(fields) == 0 {
+		return ""
+	}
+	encoded := object(fields)
 	return "," + string(encoded[1:len(encoded)-1])
 }
 
@@ -105,6 +112,16 @@ func (l *Log) Environment(name, value string) *Log {
 	return l.Event("EnvironmentVariablesUpdatedEvent", Fields{"env": []Fields{{"key": name, "value": value}}})
 }
 
+// Call is one record of an agent's state.
+func Call(step, tool string, arguments, result Fields) Fields {
+	return Fields{"request": Fields{"toolCallId": Fields{"id": step, "name": tool}, "inputParams": Fields{"rawJsonObject": arguments}}, "result": result}
+}
+
+// State adds the agent's whole state, as JSON inside a string.
+func (l *Log) State(calls []Fields) *Log {
+	return l.Event("AgentStateUpdatedEvent", Fields{"blob": string(object(Fields{"lastAgentState": Fields{"observations": []Fields{{"records": calls}}}}))})
+}
+
 // Reply adds the result and ends the task.
 func (l *Log) Reply(text string) *Log {
 	return l.event("ResultBlockUpdatedEvent", Fields{"stepId": "result-" + l.task, "result": text, "errorCode": "Submit"}, Fields{"completion": Fields{"endedAtMs": l.Now}}).
@@ -116,12 +133,18 @@ func (l *Log) Turn(id, prompt, reply string) *Log {
 	return l.Prompt(id, prompt).Usage("gpt-5", 100, 10).Reply(reply)
 }
 
-// Save writes the log as a session of a Junie home, and adds it to the index.
-func (l *Log) Save(t testing.TB, home, id, title, dir string) {
+// Save writes the log as a session of a Junie home, and adds it to the index. It returns the paths of the session's files.
+func (l *Log) Save(t testing.TB, home, id, title, dir string) (paths []string) {
 	t.Helper()
-	Write(t, filepath.Join(home, "sessions", id, "events.jsonl"), l.String())
+	paths = []string{filepath.Join(home, "sessions", id, "events.jsonl")}
+	Write(t, paths[0], l.String())
+	if len(l.Calls) > 0 {
+		paths = append(paths, filepath.Join(home, "sessions", id, "state.json"))
+		Write(t, paths[1], NewLog().State(l.Calls).String())
+	}
 	entry := Fields{"createdAt": Start, "updatedAt": l.Now, "projectDir": dir, "taskName": title}
 	Append(t, filepath.Join(home, "sessions", "index.jsonl"), fmt.Sprintf(`{"sessionId":%q%s}`+"\n", id, members(entry)))
+	return paths
 }
 
 // Write creates or replaces a file, with its folders.
