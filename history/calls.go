@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -35,15 +36,40 @@ func (c *conversion) readCalls(ctx context.Context) error {
 			calls, c.next.files = append(calls, call), append(c.next.files, call.Images...)
 		}
 	}
-	c.next.calls, c.next.callSeq = calls, c.now.Seq+1
-	c.now.Seq += int64(len(calls))
+	c.placeCalls(calls)
 	if len(calls) > len(seen) {
 		err = errors.Join(err, c.next.keepJSON(rawCalls, calls))
 	}
 	return err
 }
 
-// saveCalls adds the calls' arguments and images to their steps, which may be from an earlier import.
+// placeCalls adds the calls to their steps where those are still at hand, and leaves the rest to the writer.
+func (c *conversion) placeCalls(calls []files.Call) {
+	steps := map[string]*transcript.Item{}
+	for at, item := range c.next.Items {
+		if item.Kind == transcript.Tool {
+			steps[item.ID] = &c.next.Items[at]
+		}
+	}
+	for _, call := range calls {
+		if step := cmp.Or(steps[call.IDs[0]], steps[call.IDs[1]]); step != nil {
+			addCall(step, call)
+		} else {
+			c.next.calls = append(c.next.calls, call)
+		}
+	}
+	c.next.callSeq = c.now.Seq + 1
+	c.now.Seq += int64(len(c.next.calls))
+}
+
+func addCall(step *transcript.Item, call files.Call) {
+	step.Input, step.Attachments = call.Arguments, nil
+	for _, image := range call.Images {
+		step.Attachments = append(step.Attachments, image.Attachment)
+	}
+}
+
+// saveCalls adds the calls to steps that are stored already, perhaps by an earlier import.
 // Images whose step cannot be told get a card of their own, at the end.
 func (c *change) saveCalls(ctx context.Context, tx *store.Statements) error {
 	patched := transcript.Batch{Conversation: c.Conversation}
@@ -62,10 +88,7 @@ func (c *change) saveCalls(ctx context.Context, tx *store.Statements) error {
 		} else if len(call.Images) == 0 {
 			continue
 		}
-		item.Input, item.Attachments = call.Arguments, nil
-		for _, image := range call.Images {
-			item.Attachments = append(item.Attachments, image.Attachment)
-		}
+		addCall(&item, call)
 		if encoded, _ := json.Marshal(item); string(encoded) != string(stored) {
 			patched.Items = append(patched.Items, item)
 		}

@@ -102,6 +102,28 @@ func TestEveryFormOfIDETask(t *testing.T) {
 	require.Equal(t, items, w.items(id))
 }
 
+func TestAStepThatLaterTasksRepeatIsShownAndKeptOnce(t *testing.T) {
+	w := newWorld(t)
+	c := newChain(w, "IDE")
+	run := func(command string) fields { return answer(command, "bash", fields{"command": command}) }
+	older := said("Assistant", "<COMMAND>make</COMMAND>")
+	c.task(0, "one", observing(run("first"), older))
+	// Neither a damaged task nor the events beside a task show a step, so the next task must.
+	damaged, err := json.Marshal(observing(run("first"), run("damaged")))
+	require.NoError(t, err)
+	filestest.Write(t, filepath.Join(c.store, "issues", "chain-"+uuid, "task-1.json"), string(damaged[:len(damaged)-3]))
+	c.task(2, "two", fields{"finalAgentState": nil})
+	c.write("events/"+uuid+" 2-events.jsonl", fields{"event": fields{"type": "AgentStateUpdatedEvent", "state": fields{"observations": []fields{run("first"), run("stopped")}}}})
+	c.task(3, "three", observing(run("first"), run("damaged"), run("stopped"), older))
+
+	for _, reread := range []bool{false, true} {
+		w.importWith(api.ImportRequest{Reread: reread})
+		require.Equal(t, []string{"user:one", "tool:first", "tool:make", "user:two", "user:three", "tool:damaged", "tool:stopped", "tool:make"}, w.texts("chain-"+uuid))
+		require.Equal(t, 1, strings.Count(w.stored(), `"answerChoiceId":"first"`))
+		require.NoError(t, os.RemoveAll(c.store))
+	}
+}
+
 func TestAChatTaskWithOnlyEventsIsImported(t *testing.T) {
 	w := newWorld(t)
 	c := chain{w, filepath.Join(w.dir, "copied", ".matterhorn")}

@@ -172,10 +172,7 @@ func TestSavedStateAddsArgumentsAndImagesButNoKeys(t *testing.T) {
 	w.session("s", oneTurn().Environment("GITHUB_TOKEN", secret).Environment("COLOUR", plain).Command("c", "env", secret+" "+knownKey).
 		Top("UserPromptEvent", fields{"prompt": "look", "attachments": []fields{{"base64": png}}}))
 	saveState := func(step, arguments string) {
-		record := fields{
-			"request": fields{"toolCallId": fields{"id": step, "name": "shot"}, "inputParams": fields{"rawJsonObject": fields{"what": arguments}}},
-			"result":  fields{"images": []fields{{"base64": png}}},
-		}
+		record := filestest.Call(step, "shot", fields{"what": arguments}, fields{"images": []fields{{"base64": png}}})
 		blob, err := json.Marshal(fields{"lastAgentState": fields{"env": plain, "observations": []fields{{"records": []fields{record}}}}})
 		require.NoError(t, err)
 		filestest.Write(t, w.file("s", "state.json"), filestest.NewLog().Event("AgentStateUpdatedEvent", fields{"blob": string(blob)}).String())
@@ -199,6 +196,33 @@ func TestSavedStateAddsArgumentsAndImagesButNoKeys(t *testing.T) {
 
 	require.NoError(t, w.Delete(t.Context(), "s"))
 	require.NoDirExists(t, filepath.Join(w.Attachments, "s"))
+}
+
+func TestSavedArgumentsReachStepsWhereverTheLogHasThem(t *testing.T) {
+	w, log := newWorld(t), oneTurn()
+	call := func(step string) {
+		log.Command(step, "run "+step, "").Calls = append(log.Calls, filestest.Call(step, "bash", fields{"exactly": step + "word"}, nil))
+	}
+	call("imported")
+	filestest.Write(t, w.file("s", "events.jsonl"), log.String())
+	w.importAll()
+	call("early")
+	log.Event("AgentThoughtBlockUpdatedEvent", fields{"stepId": "long", "text": strings.Repeat("filler ", 1<<19)})
+	call("late")
+	w.session("s", log)
+	w.importAll()
+	log.Command("late", "run late", "written again")
+	w.session("s", log)
+	require.Empty(t, w.importAll().Skips)
+
+	inputs := map[string]string{}
+	for _, item := range w.items("s") {
+		inputs[item.ID] = item.Input
+	}
+	for _, step := range []string{"imported", "early", "late"} {
+		require.JSONEq(t, `{"exactly":"`+step+`word"}`, inputs[step])
+		require.Equal(t, []string{"s"}, w.found(step+"word"))
+	}
 }
 
 func TestADeletedConversationStaysDeleted(t *testing.T) {

@@ -63,7 +63,7 @@ func (c *conversion) readLog(ctx context.Context) error {
 			return err
 		}
 	}
-	c.reach("")
+	c.reach(nil)
 	err = reader.Read(ctx, log, func(chunk files.Chunk) error {
 		c.now.State, c.now.Copied = reader.State, copied
 		c.add(chunk.Items, chunk.Spending)
@@ -92,14 +92,14 @@ func (c *conversion) takeSession() {
 }
 
 // reach records that the log has been read up to the present offset.
-func (c *conversion) reach(raw string) {
+func (c *conversion) reach(raw []string) {
 	if c.log == nil { // offsets in the raw copy mean nothing in the file, should that come back
 		c.now.Offset, c.now.Copied, c.now.BadLines = c.before.Offset, c.before.Copied, c.before.BadLines
 		c.now.Head, c.now.Tail, c.now.Partial = c.before.Head, c.before.Tail, true
 		return
 	}
 	c.now.Head, c.now.Tail = marks(c.log, c.now.Offset)
-	if raw != "" {
-		c.next.keepRaw(rawLog, raw)
+	if len(raw) > 0 {
+		c.next.keepRaw(rawLog, raw...)
 	}
 }

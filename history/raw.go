@@ -31,9 +31,9 @@ type rawStore struct {
 
 type rawFrame struct {
 	name string
-	// pack turns text into data.
-	text string
-	data []byte
+	// pack turns lines into data.
+	lines []string
+	data  []byte
 }
 
 func newRawStore(db *store.DB) (*rawStore, error) {
@@ -49,12 +49,17 @@ func newRawStore(db *store.DB) (*rawStore, error) {
 func (r *rawStore) close() { r.decoder.Close() }
 
 func (r *rawStore) pack(frame *rawFrame) {
-	r.plain = append(r.plain[:0], frame.text...)
+	r.plain = r.plain[:0]
+	for _, line := range frame.lines {
+		r.plain = append(append(r.plain, line...), '\n')
+	}
 	r.packed = r.encoder.EncodeAll(r.plain, r.packed[:0])
-	frame.text, frame.data = "", bytes.Clone(r.packed)
+	frame.lines, frame.data = nil, bytes.Clone(r.packed)
 }
 
-func (c *change) keepRaw(name, text string) { c.raw = append(c.raw, rawFrame{name: name, text: text}) }
+func (c *change) keepRaw(name string, lines ...string) {
+	c.raw = append(c.raw, rawFrame{name: name, lines: lines})
+}
 
 func (c *change) keepJSON(name string, value any) error {
 	data, err := json.Marshal(value)

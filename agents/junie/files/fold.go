@@ -34,9 +34,9 @@ type folding struct {
 
 func (r *Reader) fold(parser *fastjson.Parser, block string) Chunk {
 	f := folding{Reader: r, position: map[string]int{}}
-	var raw strings.Builder
+	var raw []string
 	if r.KeepRaw {
-		raw.Grow(len(block) + 1)
+		raw = make([]string, 0, strings.Count(block, "\n"))
 	}
 	for line := range strings.Lines(block) {
 		copied := r.Offset < r.Copied
@@ -60,12 +60,14 @@ func (r *Reader) fold(parser *fastjson.Parser, block string) Chunk {
 			}
 			// A kind that is new to us may carry the environment as well.
 			if r.KeepRaw && !hasEnvironment(line) {
-				raw.WriteString(event.line)
-				raw.WriteByte('\n')
+				raw = append(raw, event.line)
 			}
 		}
 	}
-	chunk := Chunk{Spending: f.spending, Raw: r.hide(raw.String()), Items: make([]transcript.Item, 0, len(f.steps))}
+	for at, line := range raw { // only now, since a later line may name a key
+		raw[at] = r.hide(line)
+	}
+	chunk := Chunk{Spending: f.spending, Raw: raw, Items: make([]transcript.Item, 0, len(f.steps))}
 	for _, step := range f.steps {
 		step.body = parseRecord(parser, step.line).body
 		if item := r.decode(step); item.Kind != "" {

@@ -69,8 +69,8 @@ type Chunk struct {
 	// A step that has not ended is interrupted, until a later chunk says otherwise.
 	Items    []transcript.Item
 	Spending []transcript.Spending
-	// Raw is the stretch's lines, less the bad ones and those that hold the environment.
-	Raw string
+	// Raw is the stretch's lines, without their endings, less the bad ones and those that hold the environment.
+	Raw []string
 	// Files are the content of the items' attachments.
 	Files []File
 }

@@ -43,7 +43,9 @@ func (f *folded) read(t *testing.T, log string) *folded {
 		for _, spent := range chunk.Spending {
 			f.usage = f.usage.Plus(spent.Usage)
 		}
-		f.raw += chunk.Raw
+		for _, line := range chunk.Raw {
+			f.raw += line + "\n"
+		}
 		return nil
 	}))
 	return f

@@ -67,9 +67,9 @@ func (c *Conversation) add(item transcript.Item) {
 
 func (c *Conversation) addTask(records Task) {
 	task, lastEvent := gjson.ParseBytes(records.Task), gjson.ParseBytes(records.State)
-	state := task.Get("finalAgentState")
+	state := task.Get(taskState)
 	if records.Task == nil {
-		state = lastEvent.Get("event.state")
+		state = lastEvent.Get(eventState)
 	}
 	c.UpdatedAt = cmp.Or(timeOf(task.Get("created")), lastEvent.Get("timestampMs").Int(), c.UpdatedAt)
 	c.CreatedAt, c.observed = cmp.Or(c.CreatedAt, c.UpdatedAt), nil

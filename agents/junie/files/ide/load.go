@@ -14,7 +14,6 @@ import (
 	"unicode"
 
 	"github.com/tidwall/gjson"
-	"github.com/tidwall/sjson"
 
 	"reins/agents/junie/files"
 	"reins/internal/textfile"
@@ -45,14 +44,15 @@ type Task struct {
 type loader struct {
 	Records
 	mask func(string) string
+	seen repeats
 }
 
 // Load reads a chain's files, passing their text through mask.
 func Load(chain Chain, mask func(string) string) Records {
-	l := loader{mask: mask}
-	l.Chain = l.read(chain.TaskFolder() + ".json")
+	l := loader{mask: mask, seen: repeats{}}
+	l.Chain = l.read(chain.TaskFolder()+".json", l.clean)
 	for _, path := range numbered(glob(chain.TaskFolder(), "task-*.json")) {
-		task := Task{Task: l.read(path), Notes: l.readAll(glob(strings.TrimSuffix(path, ".json"), "steps/step-*.json"))}
+		task := Task{Task: l.read(path, l.cleanTask), Notes: l.readAll(glob(strings.TrimSuffix(path, ".json"), "steps/step-*.json"))}
 		if task.Task == nil {
 			continue
 		}
@@ -88,17 +88,24 @@ func numbered(paths []string) []string {
 }
 
 func (l *loader) clean(document string) json.RawMessage {
-	// These repeat the earlier tasks, each with the ones before it.
-	for _, repeat := range []string{"previousTasksInfo", "finalAgentState.issue.previousTasksInfo", "event.state.issue.previousTasksInfo"} {
-		document, _ = sjson.Delete(document, repeat) // the paths are well formed
-	}
-	if document = l.mask(files.WithoutEnvironment(document)); !json.Valid([]byte(document)) {
+	valid := files.WithoutEnvironment(document)
+	masked := l.mask(valid)
+	if valid == "" || masked != valid && !json.Valid([]byte(masked)) {
 		return nil
 	}
-	return json.RawMessage(document)
+	return json.RawMessage(masked)
 }
 
-func (l *loader) read(path string) json.RawMessage {
+func (l *loader) cleanTask(document string) json.RawMessage {
+	document, fresh := l.seen.drop(document, taskState)
+	task := l.clean(document)
+	if task != nil {
+		l.seen.add(fresh)
+	}
+	return task
+}
+
+func (l *loader) read(path string, clean func(string) json.RawMessage) json.RawMessage {
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -108,7 +115,7 @@ func (l *loader) read(path string) json.RawMessage {
 		return nil
 	}
 	data, err := os.ReadFile(path)
-	document := l.clean(strings.TrimPrefix(string(data), textfile.BOM))
+	document := clean(strings.TrimPrefix(string(data), textfile.BOM))
 	if err != nil || document == nil {
 		l.Problems = append(l.Problems, path+" is damaged or still being written")
 	}
@@ -117,7 +124,7 @@ func (l *loader) read(path string) json.RawMessage {
 
 func (l *loader) readAll(paths []string) (documents []json.RawMessage) {
 	for _, path := range numbered(paths) {
-		if document := l.read(path); document != nil {
+		if document := l.read(path, l.clean); document != nil {
 			documents = append(documents, document)
 		}
 	}
@@ -146,5 +153,8 @@ func (l *loader) readEvents(path string, task *Task) {
 	if err := lines.Err(); err != nil {
 		l.Problems = append(l.Problems, fmt.Sprintf("%s cannot be read to its end: %v", path, err))
 	}
-	task.State = l.clean(state)
+	state, fresh := l.seen.drop(state, eventState)
+	if task.State = l.clean(state); task.State != nil && task.Task == nil { // beside a task's file it is not shown
+		l.seen.add(fresh)
+	}
 }
