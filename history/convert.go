@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"reins/agents/junie/files"
-	"reins/agents/junie/files/ide"
 	"reins/internal/api"
 	"reins/internal/transcript"
 )
@@ -53,14 +52,14 @@ func (i *importer) one(ctx context.Context, u *unit) (grew bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	if c.now = c.before; restart || !known {
+	if c.now, restart = c.before, restart || !known; restart {
 		c.now = position{Home: c.before.Home, Parent: cmp.Or(u.parent, c.before.Parent)}
 		c.next.clear, c.next.clearLog = known, c.log != nil
 	}
-	if err := c.readChain(ctx, restart || !known); err != nil {
+	if err := c.readChain(ctx, restart); err != nil {
 		return false, err
 	}
-	if err := c.readLog(ctx); err != nil {
+	if err := c.readLog(ctx, restart); err != nil {
 		return false, err
 	}
 	if err := c.readCalls(ctx); err != nil {
@@ -86,38 +85,6 @@ func (c *conversion) mustRestart() (bool, error) {
 		return true, nil
 	}
 	return restart || head != c.before.Head || tail != c.before.Tail, nil
-}
-
-// readChain reads the IDE's turns, which a restart adds again and which otherwise only say where the log's own begin.
-func (c *conversion) readChain(ctx context.Context, restart bool) error {
-	if !strings.HasPrefix(c.id, chainPrefix) || !restart && c.now.Offset > c.now.Copied {
-		return nil
-	}
-	var records ide.Records
-	if restart && c.chain != nil {
-		records = ide.Load(*c.chain, c.mask)
-		for _, problem := range records.Problems {
-			c.skip(c.chain.TaskFolder(), problem)
-		}
-		if len(records.Problems) > 0 && c.before.ChainStamp != "" {
-			return errors.New("part of it cannot be read now; the archive keeps what it had")
-		}
-		if err := c.next.keepJSON(rawChain, records); err != nil {
-			return err
-		}
-		c.now.ChainStamp, c.head.Dir = c.chain.Stamp, c.chain.Project(c.dirs)
-	} else if err := c.raw.loadJSON(ctx, c.id, rawChain, &records); err != nil {
-		return err
-	}
-	chain := records.Fold()
-	if c.prompts = chain.Prompts; !restart {
-		return nil
-	}
-	c.head.Source, c.head.SessionID = api.SourceIDE, cmp.Or(c.head.SessionID, strings.TrimPrefix(c.id, chainPrefix))
-	c.now.ChainStamp = cmp.Or(c.now.ChainStamp, c.before.ChainStamp)
-	c.now.State = files.State{Seq: int64(len(chain.Items)), Title: chain.Title, StartedAt: chain.CreatedAt, UpdatedAt: chain.UpdatedAt, Facts: chain.Facts}
-	c.add(chain.Items, chain.Spending)
-	return nil
 }
 
 func (c *conversion) add(items []transcript.Item, spending []transcript.Spending) {

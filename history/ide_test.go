@@ -124,6 +124,34 @@ func TestAStepThatLaterTasksRepeatIsShownAndKeptOnce(t *testing.T) {
 	}
 }
 
+func TestALongChainIsWholeAfterAnInterruptedImport(t *testing.T) {
+	const tasks = 8
+	w, id, log := newWorld(t), "chain-"+uuid, filestest.NewLog()
+	c := newChain(w, "IDE")
+	var want []string
+	for n := range tasks {
+		prompt := fmt.Sprint("task ", n)
+		c.task(n, prompt, observing(answer(prompt, "bash", fields{"command": "make"}), said("User", strings.Repeat("output ", 150_000))))
+		log.Turn(prompt, prompt, "copied")
+		want = append(want, "user:"+prompt, "tool:make")
+	}
+	w.session(uuid, log.Turn("last", "in the terminal", "done"))
+	for _, reread := range []bool{false, true} {
+		require.NoError(t, w.DB.Exec(t.Context(), "CREATE TEMP TRIGGER full BEFORE INSERT ON main.items WHEN new.id = 'ide-13' BEGIN SELECT raise(ABORT, 'no room'); END"))
+		_, err := w.Import(t.Context(), api.ImportRequest{Reread: reread})
+		require.ErrorContains(t, err, "no room")
+		require.NotEmpty(t, w.items(id))
+		require.Less(t, len(w.items(id)), len(want), "no transaction holds the whole chain")
+
+		require.NoError(t, w.DB.Exec(t.Context(), "DROP TRIGGER full"))
+		require.NoError(t, os.RemoveAll(c.store))
+		w.importAll()
+		require.Equal(t, append(want, "user:in the terminal", "reply:done"), w.texts(id))
+		require.Equal(t, 10*tasks+100, w.inputTokens())
+		require.NoError(t, os.RemoveAll(w.home))
+	}
+}
+
 func TestAChatTaskWithOnlyEventsIsImported(t *testing.T) {
 	w := newWorld(t)
 	c := chain{w, filepath.Join(w.dir, "copied", ".matterhorn")}

@@ -40,8 +40,8 @@ func (c *conversion) copiedPart(ctx context.Context) (int64, error) {
 	return files.ForkPoint(ctx, parent, c.openLog(ctx))
 }
 
-func (c *conversion) readLog(ctx context.Context) error {
-	if c.log == nil && (c.before.Home == "" || !c.next.clear) {
+func (c *conversion) readLog(ctx context.Context, restart bool) error {
+	if c.log == nil && (c.before.Home == "" || !restart) {
 		return nil
 	}
 	copied, err := c.copiedPart(ctx)

@@ -24,7 +24,7 @@ type position struct {
 	Copied     int64  `json:"copied,omitempty"`
 	Parent     string `json:"parent,omitempty"`
 	ChainStamp string `json:"chainStamp,omitempty"`
-	// Partial is set while the items are being made again from the raw copy.
+	// Partial is set while the items are being made again from a raw copy, which cannot go on from the middle.
 	Partial bool `json:"partial,omitempty"`
 }
 

@@ -49,6 +49,9 @@ func newRawStore(db *store.DB) (*rawStore, error) {
 func (r *rawStore) close() { r.decoder.Close() }
 
 func (r *rawStore) pack(frame *rawFrame) {
+	if frame.data != nil {
+		return
+	}
 	r.plain = r.plain[:0]
 	for _, line := range frame.lines {
 		r.plain = append(append(r.plain, line...), '\n')
@@ -73,6 +76,14 @@ func (r *rawStore) loadJSON(ctx context.Context, conversation, name string, valu
 		return err
 	}
 	return nil
+}
+
+// frames returns a whole copy, still packed.
+func (r *rawStore) frames(ctx context.Context, conversation, name string) ([][]byte, error) {
+	return store.Query(ctx, r.db, func(row *sql.Rows) (data []byte, err error) {
+		err = row.Scan(&data)
+		return data, err
+	}, "SELECT data FROM raw_copies WHERE conversation = ? AND name = ? ORDER BY key", conversation, name)
 }
 
 // open reads a copy a frame at a time, holding no connection in between.

@@ -160,8 +160,8 @@ func (s *survey) plan(since int64, reread bool) (work []*unit, unchanged int) {
 		}
 		delete(s.units, id)
 	}
-	for id := range s.stamps {
-		if reread && s.units[id] == nil {
+	for id, stamp := range s.stamps {
+		if interrupted := stamp == ""; (reread || interrupted) && s.units[id] == nil {
 			s.units[id] = &unit{id: id}
 		}
 	}

@@ -181,8 +181,8 @@ func (c *change) save(ctx context.Context, tx *store.Statements) (err error) {
 	if err == nil {
 		err = c.rows.Save(ctx, tx)
 	}
-	for _, frame := range c.raw {
-		exec(frame.name != rawLog, dropRaw, id, frame.name)
+	for at, frame := range c.raw {
+		exec(frame.name != rawLog && (at == 0 || frame.name != c.raw[at-1].name), dropRaw, id, frame.name)
 		exec(true, "INSERT INTO raw_copies (conversation, name, data) VALUES (?, ?, ?)", id, frame.name, frame.data)
 	}
 	exec(true, "INSERT OR REPLACE INTO import_stamps VALUES (?, ?)", id, c.stamp)

@@ -2,7 +2,6 @@ package ide
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,37 +13,48 @@ import (
 	"reins/internal/transcript"
 )
 
-// Conversation is a chain as a transcript.
+// Conversation is what a chain's records have said so far. The zero value has seen none.
 type Conversation struct {
 	Title                string
 	CreatedAt, UpdatedAt int64
 	Prompts              []string
-	Items                []transcript.Item
-	Spending             []transcript.Spending
+	// Seq is the position of the latest item.
+	Seq int64
 	transcript.Facts
 
+	failure string
 	// answers holds the ids of the observations so far, which each later task repeats.
 	answers map[string]bool
-	// observed is the usage that the present task's new observations report.
+	// These belong to the present task. observed is the usage that its new observations report.
+	items    []transcript.Item
+	spending []transcript.Spending
 	observed []transcript.Usage
 }
 
-// Fold turns a chain's records into a transcript. Steps have no time, so they take their task's.
-func (r Records) Fold() Conversation {
-	chain := gjson.ParseBytes(r.Chain)
-	c := Conversation{Title: chain.Get("name").Str, CreatedAt: timeOf(chain.Get("created")), answers: map[string]bool{}}
-	c.UpdatedAt = c.CreatedAt
-	for _, task := range r.Tasks {
-		c.addTask(task)
+// Fold returns what the next of Load's records adds. Steps have no time, so they take their task's.
+func (c *Conversation) Fold(record string, last bool) ([]transcript.Item, []transcript.Spending) {
+	c.items, c.spending, c.observed = nil, nil, nil
+	if parts := gjson.Parse(record).Map(); c.answers == nil {
+		c.begin(parts["chain"])
+	} else {
+		c.addTask(parts)
 	}
-	if failure := chain.Get("error"); failure.Type != gjson.Null || chain.Get("state").Str == "Failed" {
-		text := cmp.Or(failure.Str, files.FirstText(failure, "message", "type"), "The task failed")
-		c.add(transcript.Item{Kind: transcript.Error, Status: transcript.Failed, Text: text})
+	if last {
+		c.add(transcript.Item{Kind: transcript.Error, Status: transcript.Failed, Text: c.failure})
 	}
-	for _, item := range c.Items {
+	for _, item := range c.items {
 		c.NoteCommits(item)
 	}
-	return c
+	c.Seq += int64(len(c.items))
+	return c.items, c.spending
+}
+
+func (c *Conversation) begin(chain gjson.Result) {
+	c.Title, c.CreatedAt, c.answers = chain.Get("name").Str, timeOf(chain.Get("created")), map[string]bool{}
+	c.UpdatedAt = c.CreatedAt
+	if failure := chain.Get("error"); failure.Type != gjson.Null || chain.Get("state").Str == "Failed" {
+		c.failure = cmp.Or(failure.Str, files.FirstText(failure, "message", "type"), "The task failed")
+	}
 }
 
 func timeOf(value gjson.Result) int64 {
@@ -60,44 +70,44 @@ func (c *Conversation) add(item transcript.Item) {
 	if item.Kind != transcript.Tool && item.Text == "" {
 		return
 	}
-	item.Seq, item.At, item.Status = int64(len(c.Items)+1), c.UpdatedAt, cmp.Or(item.Status, transcript.Done)
+	item.Seq, item.At, item.Status = c.Seq+int64(len(c.items)+1), c.UpdatedAt, cmp.Or(item.Status, transcript.Done)
 	item.ID = fmt.Sprintf("ide-%d", item.Seq)
-	c.Items = append(c.Items, item)
+	c.items = append(c.items, item)
 }
 
-func (c *Conversation) addTask(records Task) {
-	task, lastEvent := gjson.ParseBytes(records.Task), gjson.ParseBytes(records.State)
+func (c *Conversation) addTask(parts map[string]gjson.Result) {
+	task, lastEvent := parts["task"], parts["state"]
 	state := task.Get(taskState)
-	if records.Task == nil {
+	if !task.Exists() {
 		state = lastEvent.Get(eventState)
 	}
 	c.UpdatedAt = cmp.Or(timeOf(task.Get("created")), lastEvent.Get("timestampMs").Int(), c.UpdatedAt)
-	c.CreatedAt, c.observed = cmp.Or(c.CreatedAt, c.UpdatedAt), nil
+	c.CreatedAt = cmp.Or(c.CreatedAt, c.UpdatedAt)
 
 	prompt := cmp.Or(task.Get("context.description").Str, state.Get("issue.description").Str)
-	c.Prompts = append(c.Prompts, prompt)
+	c.Prompts = append(c.Prompts, strings.Clone(prompt)) // or it would keep the whole record in memory
 	c.add(transcript.Item{Kind: transcript.User, Text: prompt})
 	c.add(transcript.Item{Kind: transcript.Plan, Text: strings.TrimSpace(files.Checklist(task.Get("plan").Array()))})
 
-	first := len(c.Items)
+	first := len(c.items)
 	for _, observation := range state.Get("observations").Array() {
 		c.addObservation(observation, first)
 	}
-	if len(c.Items) == first {
-		c.addSteps(records.Steps)
+	if len(c.items) == first {
+		c.addSteps(parts["steps"].Array())
 	}
-	if len(c.Items) == first {
-		c.addNotes(records.Notes)
+	if len(c.items) == first {
+		c.addNotes(parts["notes"].Array())
 	}
 	c.endTask(first, task)
-	c.addUsage(records)
+	c.addUsage(parts)
 }
 
 // endTask puts the task's patch in front of its reply, which is its last words if it submitted none.
 func (c *Conversation) endTask(first int, task gjson.Result) {
 	var reply transcript.Item
-	if last := len(c.Items) - 1; last >= first && c.Items[last].Kind != transcript.Tool {
-		reply, c.Items = c.Items[last], c.Items[:last]
+	if last := len(c.items) - 1; last >= first && c.items[last].Kind != transcript.Tool {
+		reply, c.items = c.items[last], c.items[:last]
 	}
 	if diffs := parsePatch(task.Get("patch").Str); len(diffs) > 0 {
 		c.add(transcript.Item{Kind: transcript.Tool, Action: transcript.Edit, Title: "Changes of this task", Diffs: diffs})
@@ -110,24 +120,23 @@ func (c *Conversation) endTask(first int, task gjson.Result) {
 }
 
 // addUsage takes one of the three accounts of a task's usage, since they describe the same calls.
-func (c *Conversation) addUsage(records Task) {
+func (c *Conversation) addUsage(parts map[string]gjson.Result) {
 	spend := func(model string, usage transcript.Usage) {
 		if usage != (transcript.Usage{}) {
 			c.ModelCalls++
-			c.Spending = append(c.Spending, transcript.Spending{Usage: usage, At: c.UpdatedAt, Agent: "junie", Model: model})
+			c.spending = append(c.spending, transcript.Spending{Usage: usage, At: c.UpdatedAt, Agent: "junie", Model: model})
 		}
 	}
-	first := len(c.Spending)
-	for _, response := range records.Responses {
-		spend(responseUsage(gjson.GetBytes(response, "event.answer")))
+	for _, response := range parts["responses"].Array() {
+		spend(responseUsage(response.Get("event.answer")))
 	}
 	var steps []transcript.Usage
-	for _, step := range records.Steps {
-		if _, usage := files.ParseUsage(gjson.GetBytes(step, "statistics")); usage != (transcript.Usage{}) {
+	for _, step := range parts["steps"].Array() {
+		if _, usage := files.ParseUsage(step.Get("statistics")); usage != (transcript.Usage{}) {
 			steps = append(steps, usage)
 		}
 	}
-	if answered := c.Spending[first:]; len(answered) > 0 {
+	if answered := c.spending; len(answered) > 0 {
 		if !slices.ContainsFunc(answered, func(s transcript.Spending) bool { return s.Cost > 0 }) {
 			for _, usage := range steps { // answers without prices: only the steps know the cost
 				answered[len(answered)-1].Cost += usage.Cost
@@ -158,9 +167,8 @@ func responseUsage(answer gjson.Result) (string, transcript.Usage) {
 	return cmp.Or(llm.Str, files.FirstText(llm, "name", "jbai")), usage
 }
 
-func (c *Conversation) addNotes(notes []json.RawMessage) {
-	for _, raw := range notes {
-		note := gjson.ParseBytes(raw)
+func (c *Conversation) addNotes(notes []gjson.Result) {
+	for _, note := range notes {
 		command, text := note.Get("command").Str, note.Get("description").Str
 		switch note.Get("type").Str {
 		case "Prompt":

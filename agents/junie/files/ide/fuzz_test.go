@@ -2,6 +2,7 @@ package ide
 
 import (
 	"encoding/json"
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -14,13 +15,20 @@ func FuzzChain(f *testing.F) {
 	f.Add(`{}`, `{"finalAgentState":{"observations":[{"assistantRequest":{"usage":{"cost":1e999},"toolUses":[{"id":"1","name":"submit","input":{"summary":"s"}}]}}]}}`,
 		`{"event":{"answer":{"inputTokens":9,"llm":{"inputPrice":1e999}}},"content":{"actionRequest":{"name":"bash","arguments":"ls"}}}`)
 	f.Fuzz(func(t *testing.T, chain, task, other string) {
-		others := []json.RawMessage{[]byte(other)}
-		c := Records{Chain: []byte(chain), Tasks: []Task{{Task: []byte(task), Steps: others, Notes: others, Responses: others}, {State: []byte(other)}}}.Fold()
-		for i, item := range c.Items {
-			require.NotEmpty(t, item.Kind)
-			require.EqualValues(t, i+1, item.Seq)
+		records := []string{
+			`{"chain":` + chain + `}`, fmt.Sprintf(`{"task":%s,"steps":[%[2]s],"notes":[%[2]s],"responses":[%[2]s]}`, task, other), `{"state":` + other + `}`,
 		}
-		_, err := json.Marshal(c)
-		require.NoError(t, err)
+		var c Conversation
+		seq := 0
+		for at, record := range records {
+			items, spending := c.Fold(record, at == len(records)-1)
+			for _, item := range items {
+				seq++
+				require.NotEmpty(t, item.Kind)
+				require.EqualValues(t, seq, item.Seq)
+			}
+			_, err := json.Marshal([]any{c, items, spending})
+			require.NoError(t, err)
+		}
 	})
 }

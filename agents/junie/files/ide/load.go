@@ -22,16 +22,8 @@ import (
 // maxFileBytes bounds memory: each file, and each line of an events file, is read whole.
 const maxFileBytes = 32 << 20
 
-// Records is a chain's files, less the environment and what only repeats other files.
-type Records struct {
-	Chain json.RawMessage `json:"chain,omitempty"`
-	Tasks []Task          `json:"tasks"`
-	// Problems name the files that could not be read.
-	Problems []string `json:"-"`
-}
-
-// Task is the files of one turn.
-type Task struct {
+// taskFiles is the files of one turn, less the environment and what only repeats other files.
+type taskFiles struct {
 	Task json.RawMessage `json:"task,omitempty"`
 	// Steps are from the task's artifact folder; Notes are the newer, shorter step records.
 	Steps []json.RawMessage `json:"steps,omitempty"`
@@ -42,17 +34,22 @@ type Task struct {
 }
 
 type loader struct {
-	Records
-	mask func(string) string
-	seen repeats
+	mask     func(string) string
+	seen     repeats
+	problems []string
 }
 
-// Load reads a chain's files, passing their text through mask.
-func Load(chain Chain, mask func(string) string) Records {
-	l := loader{mask: mask, seen: repeats{}}
-	l.Chain = l.read(chain.TaskFolder()+".json", l.clean)
+// Load reads a chain's files, passing their text through mask, and hands over records for Fold: one
+// for the chain, then one for each task. It returns what is wrong with the files that it could not read.
+func Load(chain Chain, mask func(string) string, each func(record []byte)) (problems []string) {
+	l, tasks := loader{mask: mask, seen: repeats{}}, 0
+	hand := func(record any) {
+		encoded, _ := json.Marshal(record) // clean lets only valid documents through
+		each(encoded)
+	}
+	hand(map[string]json.RawMessage{"chain": l.read(chain.TaskFolder()+".json", l.clean)})
 	for _, path := range numbered(glob(chain.TaskFolder(), "task-*.json")) {
-		task := Task{Task: l.read(path, l.cleanTask), Notes: l.readAll(glob(strings.TrimSuffix(path, ".json"), "steps/step-*.json"))}
+		task := taskFiles{Task: l.read(path, l.cleanTask), Notes: l.readAll(glob(strings.TrimSuffix(path, ".json"), "steps/step-*.json"))}
 		if task.Task == nil {
 			continue
 		}
@@ -63,17 +60,19 @@ func Load(chain Chain, mask func(string) string) Records {
 			}))
 			l.readEvents(filepath.Join(chain.Store, "events", artifacts+"-events.jsonl"), &task)
 		}
-		l.Tasks = append(l.Tasks, task)
+		hand(task)
+		tasks++
 	}
-	if len(l.Tasks) == 0 {
+	if tasks == 0 {
 		for _, path := range numbered(glob(chain.Store, "events/*-events.jsonl")) {
 			if name := filepath.Base(path); name == chain.ID+"-events.jsonl" || strings.HasPrefix(name, chain.ID+" ") {
-				l.Tasks = append(l.Tasks, Task{})
-				l.readEvents(path, &l.Tasks[len(l.Tasks)-1])
+				var task taskFiles
+				l.readEvents(path, &task)
+				hand(task)
 			}
 		}
 	}
-	return l.Records
+	return l.problems
 }
 
 // numbered sorts paths that differ in a number, so that 10 follows 9.
@@ -111,13 +110,13 @@ func (l *loader) read(path string, clean func(string) json.RawMessage) json.RawM
 		return nil
 	}
 	if err != nil || !info.Mode().IsRegular() || info.Size() > maxFileBytes {
-		l.Problems = append(l.Problems, fmt.Sprintf("%s is not a readable file of at most %d MiB", path, maxFileBytes>>20))
+		l.problems = append(l.problems, fmt.Sprintf("%s is not a readable file of at most %d MiB", path, maxFileBytes>>20))
 		return nil
 	}
 	data, err := os.ReadFile(path)
 	document := clean(strings.TrimPrefix(string(data), textfile.BOM))
 	if err != nil || document == nil {
-		l.Problems = append(l.Problems, path+" is damaged or still being written")
+		l.problems = append(l.problems, path+" is damaged or still being written")
 	}
 	return document
 }
@@ -132,7 +131,7 @@ func (l *loader) readAll(paths []string) (documents []json.RawMessage) {
 }
 
 // readEvents keeps little of an events file: most of it is the whole prompt, again for each request.
-func (l *loader) readEvents(path string, task *Task) {
+func (l *loader) readEvents(path string, task *taskFiles) {
 	file, err := os.Open(path)
 	if err != nil {
 		return
@@ -151,7 +150,7 @@ func (l *loader) readEvents(path string, task *Task) {
 		}
 	}
 	if err := lines.Err(); err != nil {
-		l.Problems = append(l.Problems, fmt.Sprintf("%s cannot be read to its end: %v", path, err))
+		l.problems = append(l.problems, fmt.Sprintf("%s cannot be read to its end: %v", path, err))
 	}
 	state, fresh := l.seen.drop(state, eventState)
 	if task.State = l.clean(state); task.State != nil && task.Task == nil { // beside a task's file it is not shown

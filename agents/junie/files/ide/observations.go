@@ -20,8 +20,8 @@ func (c *Conversation) addObservation(observation gjson.Result, first int) {
 		element := observation.Get("element")
 		if element.Get("kind").Str != "User" {
 			c.addTagged(element.Get("content").Str, "")
-		} else if last := len(c.Items) - 1; last >= first && c.Items[last].Kind == transcript.Tool {
-			c.Items[last].Output += element.Get("content").Str
+		} else if last := len(c.items) - 1; last >= first && c.items[last].Kind == transcript.Tool {
+			c.items[last].Output += element.Get("content").Str
 		}
 		return
 	}
@@ -29,7 +29,7 @@ func (c *Conversation) addObservation(observation gjson.Result, first int) {
 	if c.answers[id] {
 		return
 	}
-	c.answers[id] = true
+	c.answers[strings.Clone(id)] = true
 	_, usage := files.ParseUsage(request.Get("usage"))
 	c.observed = append(c.observed, usage)
 	c.addTagged(request.Get("content").Str, "")
@@ -53,14 +53,14 @@ func (c *Conversation) addObservation(observation gjson.Result, first int) {
 func callID(value gjson.Result) string { return files.FirstText(value, "id", "toolCallId.id") }
 
 // addSteps adds the records of a task that ended without a final state.
-func (c *Conversation) addSteps(steps []json.RawMessage) {
-	for _, raw := range steps {
-		content := gjson.GetBytes(raw, "content")
+func (c *Conversation) addSteps(steps []gjson.Result) {
+	for _, step := range steps {
+		content := step.Get("content")
 		request := content.Get("actionRequest")
-		before := len(c.Items)
+		before := len(c.items)
 		c.addTagged(content.Get("llmResponse.content").Str, strings.TrimSpace(request.Get("name").Str+" "+request.Get("arguments").String()))
-		if last := len(c.Items) - 1; last >= before && c.Items[last].Kind == transcript.Tool {
-			c.Items[last].Output = content.Get("actionResult.content").Str
+		if last := len(c.items) - 1; last >= before && c.items[last].Kind == transcript.Tool {
+			c.items[last].Output = content.Get("actionResult.content").Str
 		}
 	}
 }
