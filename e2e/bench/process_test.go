@@ -78,11 +78,17 @@ func measureIdle(b *testing.B) {
 	// Long enough to take in the collection that Go forces every two minutes.
 	window := size(130*time.Second, 100*time.Millisecond)
 	time.Sleep(size(3*time.Second, 0))
-	wakeups, ran := activity(tray)
+	watch := func(r *harness.Reins, name string) (end func()) {
+		wakeups, ran := activity(r)
+		return func() {
+			wakeupsAfter, ranAfter := activity(r)
+			figures["Idle wakeups"+name] = float64(wakeupsAfter-wakeups) / window.Seconds()
+			figures["Idle CPU"+name] = 100 * (ranAfter - ran).Seconds() / window.Seconds()
+		}
+	}
+	defer watch(tray, "")()
+	defer watch(usedTray, " after work")()
 	time.Sleep(window)
-	wakeupsAfter, ranAfter := activity(tray)
-	figures["Idle wakeups"] = float64(wakeupsAfter-wakeups) / window.Seconds()
-	figures["Idle CPU"] = 100 * (ranAfter - ran).Seconds() / window.Seconds()
 	for name, r := range map[string]*harness.Reins{
 		"Idle memory, headless build": bare, "Idle memory, with the tray": tray, "Idle memory, reins serve from the full build": serving,
 		"Idle memory after work, headless build": usedBare, "Idle memory after work, with the tray": usedTray,
@@ -92,7 +98,7 @@ func measureIdle(b *testing.B) {
 	}
 }
 
-// work pairs a phone, runs a tab, and imports and searches some history.
+// work pairs a phone, runs a tab, and imports, searches and follows some history.
 func work(b *testing.B, r *harness.Reins) {
 	browser := &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}, ForceAttemptHTTP2: true}} //nolint:gosec // as past the browser's warning
 	defer browser.CloseIdleConnections()
@@ -104,6 +110,7 @@ func work(b *testing.B, r *harness.Reins) {
 	}
 	filestest.Usual.Fill(b, uint64(*seed), r.JunieHome, size(50_000_000, 1))
 	importAll(r)
+	r.Run("config", "set", "historyImport", "auto")
 	for _, path := range []string{"/", "/api/conversations/" + tab.ID + "/items", "/api/history/stats", "/api/history/conversations?q=tea"} {
 		reply, err := phone.Open(b.Context(), http.MethodGet, path, nil)
 		require.NoError(b, err)

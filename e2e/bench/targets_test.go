@@ -40,6 +40,8 @@ var targets = append([]target{
 	{"Idle memory after work, with the tray", "MiB", 40},
 	{"Idle CPU", "%", 0.05},
 	{"Idle wakeups", "/s", 1},
+	{"Idle CPU after work", "%", 0.05},
+	{"Idle wakeups after work", "/s", 1},
 	{"Phone, empty cache: bytes", "KB", 80},
 	{"Phone, empty cache: time", "ms", 1200},
 	{"Phone: tap a 5,000-item tab", "ms", 400},

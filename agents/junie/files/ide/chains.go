@@ -24,6 +24,9 @@ type Chain struct {
 	UpdatedAt int64
 	// Stamp changes whenever one of its tasks does.
 	Stamp string
+
+	// events are its files in the events folder, which all the store's chains share.
+	events []string
 }
 
 // CacheRoot returns the folder in which JetBrains IDEs keep their caches.
@@ -86,6 +89,9 @@ func Chains(store string) []Chain {
 	for _, path := range glob(store, "events/*-events.jsonl") {
 		id, _, _ := strings.Cut(strings.TrimSuffix(filepath.Base(path), "-events.jsonl"), " ")
 		note(id, path)
+		if at, known := position[id]; known {
+			chains[at].events = append(chains[at].events, path)
+		}
 	}
 	return chains
 }

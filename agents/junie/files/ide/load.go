@@ -64,12 +64,10 @@ func Load(chain Chain, mask func(string) string, each func(record []byte)) (prob
 		tasks++
 	}
 	if tasks == 0 {
-		for _, path := range numbered(glob(chain.Store, "events/*-events.jsonl")) {
-			if name := filepath.Base(path); name == chain.ID+"-events.jsonl" || strings.HasPrefix(name, chain.ID+" ") {
-				var task taskFiles
-				l.readEvents(path, &task)
-				hand(task)
-			}
+		for _, path := range numbered(chain.events) {
+			var task taskFiles
+			l.readEvents(path, &task)
+			hand(task)
 		}
 	}
 	return l.problems
