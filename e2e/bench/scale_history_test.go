@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -83,4 +84,10 @@ func scaleHistory(s *scaled) {
 	})
 	s.each(1, func() {}).command(adopt, "Adopted", "tab", "adopt", "junie", "Command", "--json")
 	s.page("history", map[string]string{"WORD": word}, map[string]string{"list": list, "search": search, "stats": stats, "resume": resume, "adopt": adopt})
+
+	for range sessions {
+		generator.Chat(s.b, filepath.Join(s.JunieHome, ".matterhorn"))
+	}
+	s.Env["REINS_JUNIE_IDE_ROOTS"] = s.JunieHome
+	s.each(1, emptyArchive).command("Import, 200 IDE chats", fmt.Sprintf(`"added":%d`, sessions), "history", "import", "--source", api.SourceIDE, "--json")
 }

@@ -29,19 +29,14 @@ type target struct {
 }
 
 // targets are in the order of the report.
-var targets = append([]target{
+var targets = []target{
 	{"Installed size", "MiB", 55},
 	{"Start to the first HTTP 200", "ms", 100},
 	{"Start with 200 stored tabs", "ms", 100},
 	{"Idle memory, headless build", "MiB", 25},
-	{"Idle memory, reins serve from the full build", "MiB", 25},
 	{"Idle memory, with the tray", "MiB", 40},
-	{"Idle memory after work, headless build", "MiB", 25},
-	{"Idle memory after work, with the tray", "MiB", 40},
 	{"Idle CPU", "%", 0.05},
 	{"Idle wakeups", "/s", 1},
-	{"Idle CPU after work", "%", 0.05},
-	{"Idle wakeups after work", "/s", 1},
 	{"Phone, empty cache: bytes", "KB", 80},
 	{"Phone, empty cache: time", "ms", 1200},
 	{"Phone: tap a 5,000-item tab", "ms", 400},
@@ -65,14 +60,22 @@ var targets = append([]target{
 	{"Import of 1 GB, memory", "MiB", 100},
 	{"Import again, 2,000 sessions", "ms", 300},
 	{"Search of 200,000 items, p95", "ms", 50},
-}, shapeTargets()...)
+}
 
-func shapeTargets() (targets []target) {
+// harderCases hold other builds, moments and inputs to the same limits.
+func harderCases() []target {
+	cases := []target{
+		{"Idle memory, reins serve from the full build", "MiB", 25},
+		{"Idle memory after work, headless build", "MiB", 25},
+		{"Idle memory after work, with the tray", "MiB", 40},
+		{"Idle CPU after work", "%", 0.05},
+		{"Idle wakeups after work", "/s", 1},
+	}
 	for _, shape := range filestest.Unusual {
 		name := "Import of 250 MB " + shape.Name
-		targets = append(targets, target{name + ", against jq", "x", 0.5}, target{name + ", memory", "MiB", 100})
+		cases = append(cases, target{name + ", against jq", "x", 0.5}, target{name + ", memory", "MiB", 100})
 	}
-	return targets
+	return cases
 }
 
 var figures = map[string]float64{}
@@ -95,13 +98,14 @@ func BenchmarkTargets(b *testing.B) {
 		b.Run(part.name, part.measure)
 		ranAll = ranAll && len(figures) > before
 	}
-	printFigures()
+	printFigures(targets)
+	printFigures(harderCases())
 	if ranAll {
-		require.Len(b, figures, len(targets), "a figure has no target, or a target no figure")
+		require.Len(b, figures, len(targets)+len(harderCases()), "a figure has no target, or a target no figure")
 	}
 }
 
-func printFigures() {
+func printFigures(targets []target) {
 	fmt.Println("\n| Measure | Figure | Target | Verdict |\n|---|---|---|---|")
 	for _, target := range targets {
 		figure, measured := figures[target.name]

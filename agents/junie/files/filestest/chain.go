@@ -48,6 +48,12 @@ func (g *Generator) chain(t testing.TB, store string, full func(tasks, bytes int
 	return paths
 }
 
+// Chat writes a task from the IDE's AI chat, which has only an events file.
+func (g *Generator) Chat(t testing.TB, store string) {
+	state := Fields{"issue": Fields{"description": g.Text(40)}, "observations": []Fields{{"element": Fields{"kind": "Assistant", "content": g.Text(70)}}}}
+	Write(t, filepath.Join(store, "events", g.id()+"-events.jsonl"), string(object(ideEvent("AgentStateUpdatedEvent", Fields{"state": state}))))
+}
+
 func ideEvent(kind string, fields Fields) Fields {
 	return Fields{"event": json.RawMessage(fmt.Sprintf(`{"type":%q%s}`, kind, members(fields))), "timestampMs": Start}
 }
