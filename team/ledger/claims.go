@@ -48,9 +48,7 @@ func (l *Ledger) Check(key string, targets []Target) (refusal string) {
 func (l *Ledger) Edit(key string, targets []Target) (refusal string) {
 	l.with(key, func(m *member) {
 		if refusal = l.refuse(m, targets); refusal == "" {
-			for _, target := range targets {
-				l.takeByEdit(m, target)
-			}
+			l.takeByEdit(m, targets)
 		}
 	})
 	return refusal
@@ -64,13 +62,15 @@ func (l *Ledger) Edited(key string, targets []Target, hooked bool) {
 		if hooked && slices.ContainsFunc(targets, func(target Target) bool { return slices.Contains(m.awaited, target.Path) }) {
 			return
 		}
+		var free []Target
 		for _, target := range targets {
 			if holder, c := l.holder(m, target.Path); holder != nil {
 				l.overwrote(m, target.Path, holder, c)
 			} else {
-				l.takeByEdit(m, target)
+				free = append(free, target)
 			}
 		}
+		l.takeByEdit(m, free)
 	})
 }
 
@@ -98,32 +98,34 @@ func (l *Ledger) claim(m *member, targets []Target, reason string) error {
 	if refusal := l.refuse(m, targets); refusal != "" {
 		return fault.Conflict("%s", refusal)
 	}
-	for _, target := range targets {
-		l.take(m, target.Path, reason)
-	}
+	l.take(m, targets, reason)
 	return nil
 }
 
-func (l *Ledger) takeByEdit(m *member, target Target) {
-	if !target.Folder {
-		l.take(m, target.Path, "")
-	}
+func (l *Ledger) takeByEdit(m *member, targets []Target) {
+	l.take(m, slices.DeleteFunc(slices.Clone(targets), func(target Target) bool { return target.Folder }), "")
 }
 
-// take claims a path that no one else in the checkout holds.
-func (l *Ledger) take(m *member, file, reason string) {
-	path, inside := workspace.Within(m.Checkout, file)
-	if !inside {
-		return
+// take claims targets that no one else in the checkout holds.
+func (l *Ledger) take(m *member, targets []Target, reason string) {
+	var paths []span
+	for _, target := range targets {
+		path, inside := workspace.Within(m.Checkout, target.Path)
+		if !inside {
+			continue
+		}
+		paths = append(paths, spanOf(path))
+		c := claim{path: path, span: spanOf(target.Path), reason: reason, since: store.Millis()}
+		covered := slices.ContainsFunc(m.claims, func(held claim) bool { return held.span.holds(c.span) })
+		if reason == "" && (covered || len(m.claims) >= MaxClaims) {
+			continue
+		}
+		m.claims = append(slices.DeleteFunc(m.claims, func(held claim) bool { return held.span == c.span }), c)
+		l.changed.Notify()
 	}
-	l.warn(m, path)
-	c := claim{path: path, span: spanOf(file), reason: reason, since: store.Millis()}
-	covered := slices.ContainsFunc(m.claims, func(held claim) bool { return held.span.holds(c.span) })
-	if reason == "" && (covered || len(m.claims) >= MaxClaims) {
-		return
+	if paths != nil {
+		l.warn(m, paths)
 	}
-	m.claims = append(slices.DeleteFunc(m.claims, func(held claim) bool { return held.span == c.span }), c)
-	l.changed.Notify()
 }
 
 // holder returns the other member whose claim stands in the way of a change to file, or nil.
@@ -168,8 +170,12 @@ func (l *Ledger) Revoke(id, path string) error {
 }
 
 func (l *Ledger) release(m *member, targets []Target) (ended []string) {
+	spans := make([]span, len(targets))
+	for i, target := range targets {
+		spans[i] = spanOf(target.Path)
+	}
 	m.claims = slices.DeleteFunc(m.claims, func(c claim) bool {
-		goes := len(targets) == 0 || slices.ContainsFunc(targets, func(target Target) bool { return spanOf(target.Path).holds(c.span) })
+		goes := len(targets) == 0 || slices.ContainsFunc(spans, func(s span) bool { return s.holds(c.span) })
 		if goes {
 			ended = append(ended, c.path)
 		}

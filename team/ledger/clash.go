@@ -79,11 +79,11 @@ func (l *Ledger) overwrote(m *member, file string, holder *member, c claim) {
 	l.report(m, fmt.Sprintf("%s %s held the claim. Check the file.", changed, holder.ID))
 }
 
-// warn tells a member, once a turn, of the claims on a path in other worktrees and clones.
-func (l *Ledger) warn(m *member, path string) {
-	team, wanted := l.team(l.repoOf(m.Checkout)), spanOf(path)
+// warn tells a member, once a turn, of the claims on its paths in other worktrees and clones.
+func (l *Ledger) warn(m *member, paths []span) {
+	team := l.team(l.repoOf(m.Checkout))
 	for _, c := range team.Claims {
-		if c.Member == m.ID || m.warned[c] || !spanOf(c.Path).overlaps(wanted) {
+		if c.Member == m.ID || m.warned[c] || !slices.ContainsFunc(paths, spanOf(c.Path).overlaps) {
 			continue
 		}
 		if m.warned == nil {

@@ -114,6 +114,19 @@ func TestAQuietMemberLosesItsClaimsAndThenItsPlace(t *testing.T) {
 	})
 }
 
+func TestAnEditOfManyFilesIsWarnedOfEachClaimThatItMeets(t *testing.T) {
+	l := newTeam("main")
+	l.Identify("/repo/trees/x", "root")
+	l.Join("nested", api.TeamMember{Agent: "junie", Checkout: "/repo/trees/x"})
+	require.NoError(t, l.Claim("main", files("first", "apart", "last"), "mine"))
+
+	require.Empty(t, l.Edit("nested", files("trees/x/first/a", "trees/x/first/b", "trees/x/free", "trees/x/last")))
+	inbox := l.Inbox("nested")
+	require.Equal(t, 2, strings.Count(inbox, "Warning"))
+	require.Contains(t, inbox, `"first"`)
+	require.Contains(t, inbox, `"last"`)
+}
+
 func TestAWorktreeInsideAClaimedFolderIsOnlyWarned(t *testing.T) {
 	l := newTeam("main")
 	l.Identify("/repo/trees/x", "root")
