@@ -28,7 +28,9 @@ func (a *Archive) Delete(ctx context.Context, id string) error {
 	}
 	err = a.DB.Write(ctx, func(tx *sql.Tx) error {
 		for _, gone := range ids {
-			if _, err := tx.ExecContext(ctx, "INSERT OR REPLACE INTO deleted_conversations (id) VALUES (?1); DELETE FROM conversations WHERE id = ?1", gone); err != nil {
+			// A tab goes at once, since half of one could be reopened.
+			if _, err := tx.ExecContext(ctx, `INSERT OR REPLACE INTO deleted_conversations (id) VALUES (?1);
+				DELETE FROM conversations WHERE id = ?1 AND source = 'tab'`, gone); err != nil {
 				return err
 			}
 		}
@@ -37,13 +39,50 @@ func (a *Archive) Delete(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	defer a.Topics.Touch(changedTopic)
 	for _, gone := range ids {
 		if filepath.IsLocal(gone) && gone != "." {
 			err = errors.Join(err, os.RemoveAll(filepath.Join(a.Attachments, gone)))
 		}
 	}
-	return err
+	return errors.Join(err, a.erase(context.WithoutCancel(ctx), ids))
+}
+
+// erasures each take a part of an imported conversation, in about a tenth of a second at most. Taking all at once
+// would keep every other writer waiting for seconds, and need as much free disk as the conversation fills.
+var erasures = []string{
+	"DELETE FROM raw_copies WHERE key IN (SELECT key FROM raw_copies WHERE conversation = ? LIMIT 16)",
+	// The schema says how a search row's id is made.
+	`DELETE FROM search WHERE rowid IN (SELECT s.rowid FROM search_ranges CROSS JOIN search s
+		WHERE conversation = ? AND s.rowid >= number << 36 AND s.rowid < (number + 1) << 36 LIMIT 2000)`,
+	"DELETE FROM items WHERE key IN (SELECT key FROM items WHERE conversation = ? ORDER BY seq LIMIT 1000)",
+	"DELETE FROM conversations WHERE id = ?",
+}
+
+// erase removes what is left of conversations that are marked as deleted.
+func (a *Archive) erase(ctx context.Context, ids []string) (err error) {
+	defer a.Topics.Touch(changedTopic)
+	// FTS5 rewrites a part of its index each time a tenth of that has been deleted. Scrub does so once.
+	const mergeAt = "INSERT INTO search (search, rank) VALUES ('deletemerge', ?)"
+	if err := a.DB.Exec(ctx, mergeAt, 0); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, a.DB.Exec(context.WithoutCancel(ctx), mergeAt, 10)) }()
+	for _, id := range ids {
+		for _, statement := range erasures {
+			for removed := int64(1); removed > 0; {
+				if err := a.DB.Write(ctx, func(tx *sql.Tx) error {
+					result, err := tx.ExecContext(ctx, statement, id)
+					if err == nil {
+						removed, err = result.RowsAffected()
+					}
+					return err
+				}); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
 }
 
 // Scrub takes the words of deleted conversations off the disk: out of the search index, and then out of
@@ -52,6 +91,9 @@ func (a *Archive) Delete(ctx context.Context, id string) error {
 func (a *Archive) Scrub(ctx context.Context) error {
 	ids, err := a.strings(ctx, "SELECT id FROM deleted_conversations WHERE NOT scrubbed")
 	if err != nil || len(ids) == 0 {
+		return err
+	}
+	if err := a.erase(ctx, ids); err != nil {
 		return err
 	}
 	a.importing.Lock() // an import would keep adding to what is being merged

@@ -40,6 +40,40 @@ func TestADeletedConversationLeavesNoWordOnDisk(t *testing.T) {
 	require.False(t, w.holds(lone))
 }
 
+func TestALongConversationIsDeletedWholeEvenIfReinsEndsMeanwhile(t *testing.T) {
+	const mark = "zqzqzq"
+	for name, begin := range map[string]func(*world) error{
+		"undisturbed": func(w *world) error { return w.Delete(t.Context(), "long") },
+		"interrupted": func(w *world) error {
+			return w.DB.Exec(t.Context(), `INSERT INTO deleted_conversations (id) VALUES ('long');
+				DELETE FROM items WHERE conversation = 'long' AND seq < 100`)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w, long := newWorld(t), filestest.NewLog()
+			for turn := range 1200 {
+				long.Turn(fmt.Sprint(turn), "shared "+mark, "done")
+			}
+			for _, id := range []string{"before", "long", "past"} { // their search rows lie on both sides
+				log := filestest.NewLog().Turn("1", "shared", "kept")
+				if id == "long" {
+					log = long
+				}
+				w.session(id, log)
+				w.importAll()
+			}
+
+			require.NoError(t, begin(w))
+			require.NoError(t, w.Scrub(t.Context()))
+			w.importAll()
+
+			require.False(t, w.holds(mark))
+			require.ElementsMatch(t, []string{"before", "past"}, w.found("shared"))
+			require.Equal(t, 200, w.inputTokens())
+		})
+	}
+}
+
 // BenchmarkScrub deletes one conversation among 200,000 items.
 func BenchmarkScrub(b *testing.B) {
 	w := newWorld(b)
