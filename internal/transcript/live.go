@@ -94,8 +94,12 @@ func (l *Live) id() string {
 // Put adds or replaces an item, and returns it as stored. One with no Seq goes to the end.
 func (l *Live) Put(item Item) Item {
 	l.mu.Lock()
-	held := l.place(item)
-	l.publish(held, held.item.size())
+	held, added := l.place(item), item.size()
+	// A running command is put again for each line that it prints, and takes the place of what is held of it.
+	if replaced, ok := l.held[item.ID]; ok {
+		added = max(0, added-replaced.item.size())
+	}
+	l.publish(held, added)
 	return held.item
 }
 

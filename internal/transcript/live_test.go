@@ -180,3 +180,22 @@ func TestARequestIsNeverClippedWhileItAwaitsAnAnswer(t *testing.T) {
 	request := transcript.Item{Kind: transcript.Approval, Status: transcript.Pending, Input: strings.Repeat("x", 100_000)}
 	require.Equal(t, request, request.Preview())
 }
+
+func TestAGrowingOutputCountsOnceAgainstTheDisk(t *testing.T) {
+	db, err := store.Open(filepath.Join(t.TempDir(), "reins.db"))
+	require.NoError(t, err)
+	live, _, err := transcript.OpenLive(t.Context(), db, transcript.Conversation{ID: "c"})
+	require.NoError(t, err)
+	require.NoError(t, db.Close())
+	command := transcript.Item{ID: "command", Kind: transcript.Tool, Status: transcript.Running}
+	backloggedAfter := func(updates, bytes int) bool {
+		for range updates {
+			command.Output += strings.Repeat("x", bytes)
+			command = live.Put(command)
+		}
+		require.Error(t, live.Flush())
+		return live.Backlogged()
+	}
+	require.False(t, backloggedAfter(100, 10<<10), "1 MB of output must not hold the agent back")
+	require.True(t, backloggedAfter(2, 10<<20))
+}
