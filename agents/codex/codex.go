@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/tidwall/gjson"
@@ -48,7 +49,9 @@ func New() *acp.Profile {
 		Login: agents.Access{LogIn: agents.Procedure{
 			Command: logIn, Link: "https://", Terminal: logIn, Hint: "Follow Codex's steps below.",
 		}},
-		Dialect: func(s *acp.Session) acp.Dialect { return &dialect{Plain: acp.Plain{Session: s}} },
+		Dialect: func(s *acp.Session) acp.Dialect {
+			return &dialect{Plain: acp.Plain{Session: s}, outputs: map[string]*strings.Builder{}}
+		},
 	}
 }
 
@@ -77,6 +80,9 @@ type dialect struct {
 	level   agents.Level
 	working bool
 	running map[string]bool // commands, by item
+
+	// outputs backs the output of each open call, by item. Only Tool uses it, on one goroutine.
+	outputs map[string]*strings.Builder
 }
 
 func levelOf(settings agents.Settings) agents.Level {
@@ -140,7 +146,7 @@ func (d *dialect) Prompt(ctx context.Context, prompt agents.Prompt) (agents.Outc
 
 // Tool gathers a command's output and exit code, which come only in _meta.
 func (d *dialect) Tool(item *transcript.Item, update gjson.Result) {
-	item.Output += update.Get("_meta.terminal_output_delta.data").Str
+	d.addOutput(item, update.Get("_meta.terminal_output_delta.data").Str)
 	if code := update.Get("_meta.terminal_exit.exit_code"); code.Type == gjson.Number {
 		item.ExitCode = new(int(code.Int()))
 	}
@@ -148,6 +154,23 @@ func (d *dialect) Tool(item *transcript.Item, update gjson.Result) {
 	defer d.mu.Unlock()
 	if delete(d.running, item.ID); d.working && item.Status.Open() && item.Action == transcript.Execute {
 		d.running[item.ID] = true
+	}
+}
+
+// addOutput appends with no copy of what came before: Codex sends an update for each line.
+func (d *dialect) addOutput(item *transcript.Item, delta string) {
+	if delta != "" {
+		output := d.outputs[item.ID]
+		if output == nil || output.String() != item.Output {
+			output = new(strings.Builder)
+			output.WriteString(item.Output)
+			d.outputs[item.ID] = output
+		}
+		output.WriteString(delta)
+		item.Output = output.String()
+	}
+	if !item.Status.Open() {
+		delete(d.outputs, item.ID)
 	}
 }
 
