@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -198,4 +199,28 @@ func TestAGrowingOutputCountsOnceAgainstTheDisk(t *testing.T) {
 	}
 	require.False(t, backloggedAfter(100, 10<<10), "1 MB of output must not hold the agent back")
 	require.True(t, backloggedAfter(2, 10<<20))
+}
+
+func TestSavingAGrowingOutputWritesLittleMoreThanWhatIsNew(t *testing.T) {
+	const saves, start = 100, 1 << 20
+	path := filepath.Join(t.TempDir(), "reins.db")
+	db, err := store.Open(path)
+	require.NoError(t, err)
+	defer db.Close()
+	require.NoError(t, db.Exec(t.Context(), "PRAGMA wal_autocheckpoint = 0")) // so the log holds every page written
+	live, _, err := transcript.OpenLive(t.Context(), db, transcript.Conversation{ID: "c"})
+	require.NoError(t, err)
+	command := transcript.Item{ID: "command", Kind: transcript.Tool, Status: transcript.Running, Output: strings.Repeat("0123456\n", start/8)}
+	for save := range saves {
+		command.Output += strings.Repeat("\"line\"\n", save)
+		command = live.Put(command)
+		require.NoError(t, live.Flush())
+	}
+	log, err := os.Stat(path + "-wal")
+	require.NoError(t, err)
+	require.Less(t, log.Size(), int64(saves*start/10))
+
+	_, open, err := transcript.OpenLive(t.Context(), db, transcript.Conversation{ID: "c"})
+	require.NoError(t, err)
+	require.Equal(t, []transcript.Item{command}, open)
 }

@@ -1,15 +1,21 @@
 package transcript
 
 import (
+	"bytes"
 	"context"
 	"database/sql"
 	"encoding/json"
+	"math/bits"
+	"slices"
 
 	"reins/internal/store"
 )
 
 // SourceTab is the source of the conversations that are Reins's own tabs.
 const SourceTab = "tab"
+
+// growingBytes is the size from which a running tool is worth saving in place.
+const growingBytes = 64 << 10
 
 // removed is the stored status of an item that was taken back.
 const removed Status = "removed"
@@ -83,8 +89,21 @@ func (item Item) encode() (preview []byte, whole sql.NullString, err error) {
 		return preview, whole, err
 	}
 	full, err := json.Marshal(item)
+	if item.Status == Running && len(full) > growingBytes {
+		full = withRoomToGrow(full, len(preview))
+	}
 	return preview, sql.NullString{String: string(full), Valid: true}, err
 }
+
+// withRoomToGrow pads a running tool's JSON with spaces, so that its row keeps its size and its output its place.
+// SQLite then writes only the pages that differ. Otherwise each save would write all of it, gigabytes in a long build.
+func withRoomToGrow(full []byte, previewLength int) []byte {
+	const previewRoom = 16 << 10
+	step := 1 << (bits.Len(uint(len(full))) - 3) // an eighth to a quarter of it
+	return slices.Concat(spaces(previewRoom-previewLength%previewRoom), full, spaces(step-len(full)%step))
+}
+
+func spaces(count int) []byte { return bytes.Repeat([]byte{' '}, count) }
 
 // Save writes the rows.
 func (r Rows) Save(ctx context.Context, tx *store.Statements) error {
