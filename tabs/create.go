@@ -127,6 +127,9 @@ func (m *Manager) draft(request api.NewTab) (record, error) {
 	if request.Title != nil {
 		rec.Title, rec.Named = titleOf(*request.Title), true
 	}
+	if setup.Trusted { // in a large repository, looking again takes a while
+		return rec, nil
+	}
 	return rec, m.requireTrust(agent, setup.Dir, request.Trust)
 }
 
