@@ -51,9 +51,7 @@ func (a *Archive) Delete(ctx context.Context, id string) error {
 // would keep every other writer waiting for seconds, and need as much free disk as the conversation fills.
 var erasures = []string{
 	"DELETE FROM raw_copies WHERE key IN (SELECT key FROM raw_copies WHERE conversation = ? LIMIT 16)",
-	// The schema says how a search row's id is made.
-	`DELETE FROM search WHERE rowid IN (SELECT s.rowid FROM search_ranges CROSS JOIN search s
-		WHERE conversation = ? AND s.rowid >= number << 36 AND s.rowid < (number + 1) << 36 LIMIT 2000)`,
+	"DELETE FROM search WHERE rowid IN (" + transcript.SearchRowsOf + " LIMIT 2000)",
 	"DELETE FROM items WHERE key IN (SELECT key FROM items WHERE conversation = ? ORDER BY seq LIMIT 1000)",
 	"DELETE FROM conversations WHERE id = ?",
 }

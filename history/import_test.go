@@ -201,7 +201,8 @@ func TestSavedStateAddsArgumentsAndImagesButNoKeys(t *testing.T) {
 func TestSavedArgumentsReachStepsWhereverTheLogHasThem(t *testing.T) {
 	w, log := newWorld(t), oneTurn()
 	call := func(step string) {
-		log.Command(step, "run "+step, "").Calls = append(log.Calls, filestest.Call(step, "bash", fields{"exactly": step + "word"}, nil))
+		log.Command(step, "run "+step, "")
+		log.Calls = append(log.Calls, filestest.Call(step, "bash", fields{"exactly": step + "word"}, nil))
 	}
 	call("imported")
 	filestest.Write(t, w.file("s", "events.jsonl"), log.String())

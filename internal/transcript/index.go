@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -18,6 +19,10 @@ const (
 	// mergePages bounds one of CompactIndex, for the same reason.
 	mergePages = 200
 )
+
+// SearchRowsOf selects the ids of the search rows of the conversation that is its one argument.
+var SearchRowsOf = fmt.Sprintf(`SELECT s.rowid FROM search_ranges CROSS JOIN search s
+	WHERE conversation = ? AND s.rowid >= number << %[1]d AND s.rowid < (number + 1) << %[1]d`, keyBits)
 
 // Documents are the searchable texts of one conversation, by item id. The title's id is empty.
 type Documents struct {
