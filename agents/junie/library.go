@@ -19,7 +19,7 @@ func (*Agent) Sessions(ctx context.Context, launch agents.Launch) ([]agents.Past
 		if session.Dir == "" {
 			// Only the log knows. One that cannot be read is listed all the same.
 			_ = log.ReadFile(ctx, files.LogPath(session.Home, session.ID), func(files.Chunk) error {
-				if log.Dir != "" && cmp.Or(session.Title, log.Title) != "" {
+				if log.Dir != "" && session.Title != "" { // without the index, a later line may rename it
 					return io.EOF // a log can run to gigabytes
 				}
 				return nil

@@ -15,11 +15,12 @@ import (
 
 func TestASessionMissingFromTheIndexIsDescribedByItsLog(t *testing.T) {
 	home := t.TempDir()
-	log := filestest.NewLog().Prompt("1", "Hello").Event("CurrentDirectoryUpdatedEvent", filestest.Fields{"currentDirectory": "/project"})
-	for range 3 { // the title comes some chunks after the folder
+	log := filestest.NewLog().Prompt("1", "Hello").Event("CurrentDirectoryUpdatedEvent", filestest.Fields{"currentDirectory": "/project"}).
+		Event("AgentTaskNameUpdatedEvent", filestest.Fields{"name": "First name"})
+	for range 3 { // it is renamed some chunks later
 		log.Command("step", "make", strings.Repeat("line\n", 200_000))
 	}
-	log.Event("AgentTaskNameUpdatedEvent", filestest.Fields{"name": "Greeting"})
+	log.Top("SessionTitleSetEvent", filestest.Fields{"name": "Greeting"})
 	filestest.Write(t, files.LogPath(home, "lost"), log.String())
 
 	sessions, err := new(junie.Agent).Sessions(t.Context(), agents.Launch{Env: proc.Env{"JUNIE_HOME=" + home}})
