@@ -64,6 +64,7 @@ func TestALongConversationIsDeletedWholeEvenIfReinsEndsMeanwhile(t *testing.T) {
 			}
 
 			require.NoError(t, begin(w))
+			require.NotContains(t, w.ids(api.HistoryQuery{}), "long")
 			require.NoError(t, w.Scrub(t.Context()))
 			w.importAll()
 

@@ -19,7 +19,7 @@ import (
 // same messages; what it cost before that is added to the tab's usage.
 const (
 	listed = `(c.source != 'junie-cli' OR c.id NOT IN (SELECT session_id FROM tab_sessions))
-		AND EXISTS (SELECT 1 FROM items WHERE conversation = c.id)`
+		AND EXISTS (SELECT 1 FROM items WHERE conversation = c.id) AND c.id NOT IN (SELECT id FROM deleted_conversations)`
 	ownUsage = `usage u WHERE u.conversation IN (SELECT c.id UNION ALL SELECT session_id FROM tab_sessions WHERE conversation = c.id)`
 	migrated = `c.source = 'junie-ide' AND c.state ->> 'home' IS NOT NULL`
 	// A model goes by its bare name here, and by "<provider>:<name>" in some tabs.
