@@ -85,6 +85,11 @@ func scaleHistory(s *scaled) {
 	s.each(1, func() {}).command(adopt, "Adopted", "tab", "adopt", "junie", "Command", "--json")
 	s.page("history", map[string]string{"WORD": word}, map[string]string{"list": list, "search": search, "stats": stats, "resume": resume, "adopt": adopt})
 
+	save("long", "Long", "/work/project-0", s.count(500), filestest.Start)
+	s.Run("history", "import")
+	s.get("Export, 4,500 items", "/api/history/conversations/long/markdown", "The end.")
+	s.each(1, func() {}).row("Deleting, 4,500 items", "API", func() { s.call(http.MethodDelete, "/api/history/conversations/long", nil, "") })
+
 	for range sessions {
 		generator.Chat(s.b, filepath.Join(s.JunieHome, ".matterhorn"))
 	}
