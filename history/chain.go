@@ -62,6 +62,9 @@ func (c *conversion) chainFrames(ctx context.Context, restart bool) (frames [][]
 		c.skip(c.chain.TaskFolder(), problem)
 	}
 	if len(problems) > 0 && c.before.ChainStamp != "" {
+		if c.before.Partial { // the copy is whole, but not yet the items made from it
+			return c.chainFrames(ctx, false)
+		}
 		return nil, errors.New("part of it cannot be read now; the archive keeps what it had")
 	}
 	for _, frame := range frames {
@@ -74,7 +77,6 @@ func (c *conversion) chainFrames(ctx context.Context, restart bool) (frames [][]
 // sendPartOfChain leaves a position from which the next import starts again, should this one stop.
 func (c *conversion) sendPartOfChain(ctx context.Context) error {
 	defer func(reached position) { c.now = reached }(c.now)
-	c.reach(nil)
-	c.now.Partial = true
+	c.stay()
 	return c.send(ctx)
 }

@@ -54,7 +54,7 @@ func (i *importer) one(ctx context.Context, u *unit) (grew bool, err error) {
 	}
 	if c.now, restart = c.before, restart || !known; restart {
 		c.now = position{Home: c.before.Home, Parent: cmp.Or(u.parent, c.before.Parent)}
-		c.next.clear, c.next.clearLog = known, c.log != nil
+		c.next.clear = known
 	}
 	if err := c.readChain(ctx, restart); err != nil {
 		return false, err

@@ -126,30 +126,58 @@ func TestAStepThatLaterTasksRepeatIsShownAndKeptOnce(t *testing.T) {
 
 func TestALongChainIsWholeAfterAnInterruptedImport(t *testing.T) {
 	const tasks = 8
-	w, id, log := newWorld(t), "chain-"+uuid, filestest.NewLog()
-	c := newChain(w, "IDE")
-	var want []string
-	for n := range tasks {
-		prompt := fmt.Sprint("task ", n)
-		c.task(n, prompt, observing(answer(prompt, "bash", fields{"command": "make"}), said("User", strings.Repeat("output ", 150_000))))
-		log.Turn(prompt, prompt, "copied")
-		want = append(want, "user:"+prompt, "tool:make")
+	// i imports, c is an import that is cut off, and r a reread that is. d damages a task, x removes the chain and h the home.
+	for _, steps := range []string{"cx", "dc", "irh", "ixhr"} {
+		t.Run(steps, func(t *testing.T) {
+			w, id, log := newWorld(t), "chain-"+uuid, filestest.NewLog()
+			c := newChain(w, "IDE")
+			var want []string
+			for n := range tasks {
+				prompt := fmt.Sprint("task ", n)
+				c.task(n, prompt, observing(answer(prompt, "bash", fields{"command": "make"}), said("User", strings.Repeat("output ", 150_000))))
+				log.Turn(prompt, prompt, "copied")
+				want = append(want, "user:"+prompt, "tool:make")
+			}
+			w.session(uuid, log.Turn("last", "in the terminal", "done"))
+			for _, step := range steps {
+				switch step {
+				case 'i':
+					w.importAll()
+				case 'd':
+					filestest.Write(t, filepath.Join(c.store, "issues", id, "task-9.json"), `{"context":`)
+				case 'x':
+					require.NoError(t, os.RemoveAll(c.store))
+				case 'h':
+					require.NoError(t, os.RemoveAll(w.home))
+				default:
+					require.NoError(t, w.DB.Exec(t.Context(), "CREATE TEMP TRIGGER full BEFORE INSERT ON main.items WHEN new.id = 'ide-13' BEGIN SELECT raise(ABORT, 'no room'); END"))
+					_, err := w.Import(t.Context(), api.ImportRequest{Reread: step == 'r'})
+					require.ErrorContains(t, err, "no room")
+					require.NotEmpty(t, w.items(id))
+					require.Less(t, len(w.items(id)), len(want), "no transaction holds the whole chain")
+					require.NoError(t, w.DB.Exec(t.Context(), "DROP TRIGGER full"))
+				}
+			}
+			w.importAll()
+			require.Equal(t, append(want, "user:in the terminal", "reply:done"), w.texts(id))
+			require.Equal(t, 10*tasks+100, w.inputTokens())
+		})
 	}
-	w.session(uuid, log.Turn("last", "in the terminal", "done"))
-	for _, reread := range []bool{false, true} {
-		require.NoError(t, w.DB.Exec(t.Context(), "CREATE TEMP TRIGGER full BEFORE INSERT ON main.items WHEN new.id = 'ide-13' BEGIN SELECT raise(ABORT, 'no room'); END"))
-		_, err := w.Import(t.Context(), api.ImportRequest{Reread: reread})
-		require.ErrorContains(t, err, "no room")
-		require.NotEmpty(t, w.items(id))
-		require.Less(t, len(w.items(id)), len(want), "no transaction holds the whole chain")
+}
 
-		require.NoError(t, w.DB.Exec(t.Context(), "DROP TRIGGER full"))
-		require.NoError(t, os.RemoveAll(c.store))
-		w.importAll()
-		require.Equal(t, append(want, "user:in the terminal", "reply:done"), w.texts(id))
-		require.Equal(t, 10*tasks+100, w.inputTokens())
-		require.NoError(t, os.RemoveAll(w.home))
+func TestATasksFileIsTakenAsItIsWritten(t *testing.T) {
+	w, id := newWorld(t), "chain-"+uuid
+	c := newChain(w, "IDE")
+	const step = `{"assistantRequest": {"answerChoiceId": "a", "toolUses": [{"name": "create", "input": {"text": "List<Widget> &&bravo"}}]}}`
+	for n, observations := range []string{step, "\r\n  " + step + " ,\r\n  " + step, step + ",\x00\x00" + step} {
+		filestest.Write(t, filepath.Join(c.store, "issues", id, fmt.Sprint("task-", n, ".json")), `{"finalAgentState": {"observations": [`+observations+"]}}")
 	}
+	report := w.importAll()
+	require.Len(t, report.Skips, 1)
+	require.Contains(t, reasons(report), "task-2.json is damaged")
+	require.Len(t, w.items(id), 1)
+	require.Contains(t, w.items(id)[0].Input, "List<Widget> &&bravo")
+	require.Equal(t, []string{id}, w.found("bravo"))
 }
 
 func TestAChatTaskWithOnlyEventsIsImported(t *testing.T) {

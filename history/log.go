@@ -53,6 +53,7 @@ func (c *conversion) readLog(ctx context.Context, restart bool) error {
 	log := c.openLog(ctx)
 	if c.log != nil {
 		c.takeSession()
+		c.next.clearLog = restart // not before now: a long chain's parts may be all that gets stored
 		reader.Folder = c.session.Folder()
 		log = io.NewSectionReader(c.log, reader.Offset, c.session.Log.Size()-reader.Offset)
 	}
@@ -91,11 +92,16 @@ func (c *conversion) takeSession() {
 	c.now.Home, c.head.SessionID, c.head.Dir = c.session.Home, c.session.ID, cmp.Or(c.session.Dir, c.head.Dir)
 }
 
+// stay records that the items are being made again, while the raw log still ends where it did.
+func (c *conversion) stay() {
+	c.now.Offset, c.now.Copied, c.now.BadLines = c.before.Offset, c.before.Copied, c.before.BadLines
+	c.now.Head, c.now.Tail, c.now.Partial = c.before.Head, c.before.Tail, true
+}
+
 // reach records that the log has been read up to the present offset.
 func (c *conversion) reach(raw []string) {
 	if c.log == nil { // offsets in the raw copy mean nothing in the file, should that come back
-		c.now.Offset, c.now.Copied, c.now.BadLines = c.before.Offset, c.before.Copied, c.before.BadLines
-		c.now.Head, c.now.Tail, c.now.Partial = c.before.Head, c.before.Tail, true
+		c.stay()
 		return
 	}
 	c.now.Head, c.now.Tail = marks(c.log, c.now.Offset)

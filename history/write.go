@@ -24,7 +24,7 @@ type change struct {
 	// rows and documents are made from the batch, in place of its items.
 	rows      transcript.Rows
 	documents transcript.Documents
-	// clear drops what the conversation held before; clearLog drops its raw log too.
+	// clear drops the conversation's items and usage, and clearLog its raw log.
 	clear, clearLog bool
 	// absorbs names a session that was imported by itself before its chain was found.
 	absorbs string
@@ -177,7 +177,7 @@ func (c *change) save(ctx context.Context, tx *store.Statements) (err error) {
 		exec(c.clear, "DELETE FROM "+table+" WHERE conversation = ?", id)
 	}
 	const dropRaw = "DELETE FROM raw_copies WHERE conversation = ? AND name = ?"
-	exec(c.clear && c.clearLog, dropRaw, id, rawLog)
+	exec(c.clearLog, dropRaw, id, rawLog)
 	if err == nil {
 		err = c.rows.Save(ctx, tx)
 	}

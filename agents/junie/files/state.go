@@ -30,7 +30,7 @@ func (s Session) StatePath() string { return filepath.Join(s.Folder(), "state.js
 func (r *Reader) SavedCalls(session Session) ([]Call, error) {
 	info, err := os.Stat(session.StatePath())
 	if err != nil || !info.Mode().IsRegular() {
-		return nil, nil //nolint:nilerr // most sessions have none
+		return nil, nil // most sessions have none
 	}
 	if info.Size() > maxStateBytes {
 		return nil, fault.Invalid("state.json is over %d MiB, so its tool arguments are left out", maxStateBytes>>20)

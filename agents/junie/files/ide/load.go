@@ -2,6 +2,7 @@ package ide
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -44,8 +45,11 @@ type loader struct {
 func Load(chain Chain, mask func(string) string, each func(record []byte)) (problems []string) {
 	l, tasks := loader{mask: mask, seen: repeats{}}, 0
 	hand := func(record any) {
-		encoded, _ := json.Marshal(record) // clean lets only valid documents through
-		each(encoded)
+		var encoded bytes.Buffer
+		encoder := json.NewEncoder(&encoded)
+		encoder.SetEscapeHTML(false) // tools' arguments are shown and searched as they stand here
+		_ = encoder.Encode(record)   // clean lets only valid documents through
+		each(encoded.Bytes())
 	}
 	hand(map[string]json.RawMessage{"chain": l.read(chain.TaskFolder()+".json", l.clean)})
 	for _, path := range numbered(glob(chain.TaskFolder(), "task-*.json")) {

@@ -17,13 +17,19 @@ type repeats map[string]bool
 // drop returns a document less what it repeats of earlier tasks, and the observations that are new.
 func (seen repeats) drop(document, state string) (rest string, fresh []string) {
 	if list := gjson.Get(document, state+".observations"); list.IsArray() {
+		// A repeat gives way to a 0, and what lies between observations stays: damage there must still show.
+		var kept strings.Builder
+		end := 0
 		list.ForEach(func(_, observation gjson.Result) bool {
-			if !seen[observation.Raw] {
+			if seen[observation.Raw] {
+				kept.WriteString(document[end:observation.Index] + "0")
+				end = observation.Index + len(observation.Raw)
+			} else {
 				fresh = append(fresh, observation.Raw)
 			}
 			return true
 		})
-		document = document[:list.Index] + "[" + strings.Join(fresh, ",") + "]" + document[list.Index+len(list.Raw):]
+		document = kept.String() + document[end:]
 	}
 	for _, earlier := range []string{"previousTasksInfo", state + ".issue.previousTasksInfo"} {
 		document, _ = sjson.Delete(document, earlier) // the paths are well formed
