@@ -12,8 +12,8 @@ import (
 const (
 	// quietTime is longer than the pauses in a conversation, which would only fill the caches again.
 	quietTime = 30 * time.Second
-	// quietBytes is far more than heartbeats allocate in that time, and too little to be worth freeing.
-	quietBytes = 512 << 10
+	// quietBytes is far more than heartbeats allocate in that time. Less than workBytes is not worth freeing.
+	quietBytes, workBytes = 512 << 10, 4 << 20
 )
 
 // startResting hands memory back after work. Go and SQLite would each keep theirs for the next time.
@@ -32,7 +32,8 @@ func (a *App) startResting(ctx context.Context) error {
 
 // afterWork calls rest once each time that work is followed by quiet. Every kind of work allocates, so no part has to report its own.
 func afterWork(ctx context.Context, allocated func() uint64, rest func()) {
-	var atRest, before uint64
+	atRest := allocated()
+	before := atRest
 	for ticks := time.Tick(quietTime); ; {
 		select {
 		case <-ctx.Done():
@@ -40,7 +41,7 @@ func afterWork(ctx context.Context, allocated func() uint64, rest func()) {
 		case <-ticks:
 		}
 		now := allocated()
-		if now-before < quietBytes && now-atRest >= quietBytes {
+		if now-before < quietBytes && now-atRest >= workBytes {
 			rest()
 			atRest = now
 		}

@@ -9,8 +9,8 @@ import (
 )
 
 func TestReinsRestsOnceAfterEachSpellOfWork(t *testing.T) {
-	const work, heartbeat = 4 << 20, 8 << 10
-	periods := []uint64{work, work, heartbeat, heartbeat, heartbeat, work, 0, 0}
+	const start, work, heartbeat = 5 << 20, 5 << 20, 8 << 10
+	periods := []uint64{start, heartbeat, work, work, heartbeat, heartbeat, heartbeat, work, 0, 0}
 	synctest.Test(t, func(t *testing.T) {
 		ctx, stop := context.WithCancel(t.Context())
 		var total uint64
@@ -23,6 +23,6 @@ func TestReinsRestsOnceAfterEachSpellOfWork(t *testing.T) {
 			total += periods[period]
 			return total
 		}, func() { rests = append(rests, period) })
-		require.Equal(t, []int{2, 6}, rests)
+		require.Equal(t, []int{4, 8}, rests)
 	})
 }

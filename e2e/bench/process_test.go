@@ -71,6 +71,7 @@ func measureIdle(b *testing.B) {
 	work(b, usedBare.Serve())
 	startWithTray(b, usedTray)
 	work(b, usedTray)
+	time.Sleep(size(time.Minute, 0)) // within which Reins hands its memory back
 	bare.Serve()
 	serving.Serve()
 	startWithTray(b, tray)
