@@ -198,6 +198,14 @@ func TestSavedStateAddsArgumentsAndImagesButNoKeys(t *testing.T) {
 	require.NoDirExists(t, filepath.Join(w.Attachments, "s"))
 }
 
+func TestASavedStateThatIsDamagedInsideIsReported(t *testing.T) {
+	w := newWorld(t)
+	w.session("s", oneTurn())
+	filestest.Write(t, w.file("s", "state.json"), filestest.NewLog().Event("AgentStateUpdatedEvent", fields{"blob": `{"lastAgentState":{"observations":[{}`}).String())
+	require.Contains(t, reasons(w.importAll()), "state.json is damaged")
+	require.Len(t, w.items("s"), 2)
+}
+
 func TestSavedArgumentsReachStepsWhereverTheLogHasThem(t *testing.T) {
 	w, log := newWorld(t), oneTurn()
 	call := func(step string) {

@@ -1,9 +1,9 @@
 package files
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -41,11 +41,11 @@ func (r *Reader) SavedCalls(session Session) ([]Call, error) {
 	}
 	parser := parsers.Get()
 	defer parsers.Put(parser)
-	blob := gjson.Parse(textOf(parseRecord(parser, trimLine(string(data))).top, "event.agentEvent.blob"))
-	if !blob.IsObject() || !strings.HasSuffix(strings.TrimSpace(blob.Raw), "}") {
+	blob := parseRecord(parser, trimLine(string(data))).top.GetStringBytes("event", "agentEvent", "blob")
+	if !json.Valid(blob) {
 		return nil, fault.Invalid("state.json is damaged or in an unknown format, so its tool arguments are left out")
 	}
-	return r.callsIn(blob, 0, nil), nil
+	return r.callsIn(gjson.ParseBytes(blob), 0, nil), nil
 }
 
 // callsIn looks at every depth, since only the layout for child agents is known.
