@@ -21,8 +21,8 @@ func importAll(r *harness.Reins) (report api.ImportReport, milliseconds float64)
 }
 
 // raceJq imports one shape of history, and takes the two figures with that name.
-func raceJq(b *testing.B, name string, shape filestest.Shape, bytes int) *harness.Reins {
-	r := release(b)
+func raceJq(b *testing.B, name string, shape filestest.Shape, bytes int) (r *harness.Reins, sessions int) {
+	r = release(b)
 	r.Env["REINS_JUNIE_IDE_ROOTS"] = r.JunieHome
 	r.Serve()
 	sessions, logs := shape.Fill(b, uint64(*seed), r.JunieHome, size(bytes, 1))
@@ -44,12 +44,14 @@ func raceJq(b *testing.B, name string, shape filestest.Shape, bytes int) *harnes
 	}
 	figures[name+", against jq"], figures[name+", memory"] = percentile(ratios, 50), slices.Max(peaks)
 	b.Logf("%s: %d conversations in %.2f of jq's time and %.2f of its CPU time.", name, sessions, ratios, cpuRatios)
-	return r
+	return r, sessions
 }
 
 func measureImport(b *testing.B) {
-	report, took := importAll(raceJq(b, "Import of 1 GB", filestest.Usual, 1<<30))
-	require.GreaterOrEqual(b, report.Unchanged, size(2000, 1))
+	r, sessions := raceJq(b, "Import of 1 GB", filestest.Usual, 1<<30)
+	require.GreaterOrEqual(b, sessions, size(2000, 1))
+	report, took := importAll(r)
+	require.Equal(b, sessions, report.Unchanged)
 	figures["Import again, 2,000 sessions"] = took
 }
 
