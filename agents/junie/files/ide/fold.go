@@ -89,18 +89,18 @@ func (c *Conversation) addTask(parts map[string]gjson.Result) {
 	c.add(transcript.Item{Kind: transcript.User, Text: prompt})
 	c.add(transcript.Item{Kind: transcript.Plan, Text: strings.TrimSpace(files.Checklist(task.Get("plan").Array()))})
 
-	first := len(c.items)
+	first, steps := len(c.items), parts["steps"].Array()
 	for _, observation := range state.Get("observations").Array() {
 		c.addObservation(observation, first)
 	}
 	if len(c.items) == first {
-		c.addSteps(parts["steps"].Array())
+		c.addSteps(steps)
 	}
 	if len(c.items) == first {
 		c.addNotes(parts["notes"].Array())
 	}
 	c.endTask(first, task)
-	c.addUsage(parts)
+	c.addUsage(parts["responses"].Array(), steps)
 }
 
 // endTask puts the task's patch in front of its reply, which is its last words if it submitted none.
@@ -120,18 +120,18 @@ func (c *Conversation) endTask(first int, task gjson.Result) {
 }
 
 // addUsage takes one of the three accounts of a task's usage, since they describe the same calls.
-func (c *Conversation) addUsage(parts map[string]gjson.Result) {
+func (c *Conversation) addUsage(responses, stepRecords []gjson.Result) {
 	spend := func(model string, usage transcript.Usage) {
 		if usage != (transcript.Usage{}) {
 			c.ModelCalls++
 			c.spending = append(c.spending, transcript.Spending{Usage: usage, At: c.UpdatedAt, Agent: "junie", Model: model})
 		}
 	}
-	for _, response := range parts["responses"].Array() {
+	for _, response := range responses {
 		spend(responseUsage(response.Get("event.answer")))
 	}
 	var steps []transcript.Usage
-	for _, step := range parts["steps"].Array() {
+	for _, step := range stepRecords {
 		if _, usage := files.ParseUsage(step.Get("statistics")); usage != (transcript.Usage{}) {
 			steps = append(steps, usage)
 		}

@@ -97,13 +97,18 @@ func (l *loader) clean(document string) json.RawMessage {
 	return json.RawMessage(masked)
 }
 
-func (l *loader) cleanTask(document string) json.RawMessage {
-	document, fresh := l.seen.drop(document, taskState)
-	task := l.clean(document)
-	if task != nil {
+// cleanState is clean for a document with an agent's state. Later ones need not repeat what the transcript shows of it.
+func (l *loader) cleanState(document, state string, shown bool) json.RawMessage {
+	document, fresh := l.seen.drop(document, state)
+	cleaned := l.clean(document)
+	if cleaned != nil && shown {
 		l.seen.add(fresh)
 	}
-	return task
+	return cleaned
+}
+
+func (l *loader) cleanTask(document string) json.RawMessage {
+	return l.cleanState(document, taskState, true)
 }
 
 func (l *loader) read(path string, clean func(string) json.RawMessage) json.RawMessage {
@@ -154,8 +159,5 @@ func (l *loader) readEvents(path string, task *taskFiles) {
 	if err := lines.Err(); err != nil {
 		l.problems = append(l.problems, fmt.Sprintf("%s cannot be read to its end: %v", path, err))
 	}
-	state, fresh := l.seen.drop(state, eventState)
-	if task.State = l.clean(state); task.State != nil && task.Task == nil { // beside a task's file it is not shown
-		l.seen.add(fresh)
-	}
+	task.State = l.cleanState(state, eventState, task.Task == nil) // beside a task's file it is not shown
 }
