@@ -81,12 +81,16 @@ func (l *Log) Prompt(id, text string) *Log {
 // Command adds a command as it starts and as it ends.
 func (l *Log) Command(step, command, output string) *Log {
 	return l.Event("TerminalBlockUpdatedEvent", Fields{"stepId": step, "status": "IN_PROGRESS", "command": command}).
-		Event("TerminalBlockUpdatedEvent", Fields{"stepId": step, "status": "COMPLETED", "command": command, "output": output, "presentableOutput": output})
+		printed(step, "COMPLETED", command, output)
 }
 
 // Printing adds a command that is still running, with its output so far.
 func (l *Log) Printing(step, command, output string) *Log {
-	return l.Event("TerminalBlockUpdatedEvent", Fields{"stepId": step, "status": "IN_PROGRESS", "command": command, "output": output, "presentableOutput": output})
+	return l.printed(step, "IN_PROGRESS", command, output)
+}
+
+func (l *Log) printed(step, status, command, output string) *Log {
+	return l.Event("TerminalBlockUpdatedEvent", Fields{"stepId": step, "status": status, "command": command, "output": output, "presentableOutput": output})
 }
 
 // Change is one element of a record's changes.
