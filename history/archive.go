@@ -67,16 +67,9 @@ func withPathList(first, list string) []string {
 	return paths
 }
 
-func (a *Archive) strings(ctx context.Context, query string, args ...any) ([]string, error) {
-	return store.Query(ctx, a.DB, func(rows *sql.Rows) (text string, err error) {
-		err = rows.Scan(&text)
-		return text, err
-	}, query, args...)
-}
-
 // Dirs returns the folder of every conversation.
 func (a *Archive) Dirs(ctx context.Context) ([]string, error) {
-	return a.strings(ctx, "SELECT DISTINCT dir FROM conversations WHERE dir != '' ORDER BY dir")
+	return store.Column[string](ctx, a.DB, "SELECT DISTINCT dir FROM conversations WHERE dir != '' ORDER BY dir")
 }
 
 // Progress returns how far the running import has come.
@@ -101,7 +94,7 @@ func (a *Archive) Status(ctx context.Context) (status api.ArchiveStatus, err err
 	if status.Dirs, err = a.Dirs(ctx); err != nil {
 		return status, err
 	}
-	models, err := a.strings(ctx, "SELECT DISTINCT model FROM usage")
+	models, err := store.Column[string](ctx, a.DB, "SELECT DISTINCT model FROM usage")
 	if err != nil {
 		return status, err
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"reins/internal/store"
 	"reins/internal/transcript"
 )
 
@@ -18,7 +19,7 @@ func (a *Archive) Delete(ctx context.Context, id string) error {
 		return err
 	}
 	// A tab's row in the list also stands for the sessions that it adopted, and for their sequels that are not listed.
-	ids, err := a.strings(ctx, `SELECT session_id FROM tab_sessions WHERE conversation = ?1 UNION SELECT ?2 || session_id FROM tab_sessions
+	ids, err := store.Column[string](ctx, a.DB, `SELECT session_id FROM tab_sessions WHERE conversation = ?1 UNION SELECT ?2 || session_id FROM tab_sessions
 		WHERE conversation = ?1 AND NOT EXISTS (SELECT 1 FROM items WHERE items.conversation = ?2 || session_id)`, id, sequelPrefix)
 	if err != nil {
 		return err
@@ -87,7 +88,7 @@ func (a *Archive) erase(ctx context.Context, ids []string) (err error) {
 // the write-ahead log. SQLite zeroes the pages that this frees. It takes seconds for a large archive,
 // so call it at the start too, in case Reins ended meanwhile.
 func (a *Archive) Scrub(ctx context.Context) error {
-	ids, err := a.strings(ctx, "SELECT id FROM deleted_conversations WHERE NOT scrubbed")
+	ids, err := store.Column[string](ctx, a.DB, "SELECT id FROM deleted_conversations WHERE NOT scrubbed")
 	if err != nil || len(ids) == 0 {
 		return err
 	}

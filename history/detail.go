@@ -28,7 +28,7 @@ func (a *Archive) Detail(ctx context.Context, id string) (api.ArchivedDetail, er
 	if isSequel(id) {
 		at.Parent = head.SessionID
 	}
-	parent, err := a.strings(ctx, "SELECT conversation FROM tab_sessions WHERE session_id = ?1 UNION ALL SELECT id FROM conversations WHERE id IN (?1, ?2)",
+	parent, err := store.Column[string](ctx, a.DB, "SELECT conversation FROM tab_sessions WHERE session_id = ?1 UNION ALL SELECT id FROM conversations WHERE id IN (?1, ?2)",
 		at.Parent, chainOf(at.Parent))
 	if err != nil {
 		return api.ArchivedDetail{}, err

@@ -80,10 +80,7 @@ func (r *rawStore) loadJSON(ctx context.Context, conversation, name string, valu
 
 // frames returns a whole copy, still packed.
 func (r *rawStore) frames(ctx context.Context, conversation, name string) ([][]byte, error) {
-	return store.Query(ctx, r.db, func(row *sql.Rows) (data []byte, err error) {
-		err = row.Scan(&data)
-		return data, err
-	}, "SELECT data FROM raw_copies WHERE conversation = ? AND name = ? ORDER BY key", conversation, name)
+	return store.Column[[]byte](ctx, r.db, "SELECT data FROM raw_copies WHERE conversation = ? AND name = ? ORDER BY key", conversation, name)
 }
 
 // open reads a copy a frame at a time, holding no connection in between.

@@ -153,6 +153,14 @@ func Query[T any](ctx context.Context, db *DB, scan func(*sql.Rows) (T, error), 
 	return values, err
 }
 
+// Column runs a query that has one column.
+func Column[T any](ctx context.Context, db *DB, query string, args ...any) ([]T, error) {
+	return Query(ctx, db, func(rows *sql.Rows) (value T, err error) {
+		err = rows.Scan(&value)
+		return value, err
+	}, query, args...)
+}
+
 // Each runs a query and calls visit for each row, until it returns false or an error.
 func Each(ctx context.Context, db *DB, visit func(*sql.Rows) (more bool, err error), query string, args ...any) error {
 	rows, err := db.Read.QueryContext(ctx, query, args...)

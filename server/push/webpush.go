@@ -91,10 +91,7 @@ func (s *Service) subscription(ctx context.Context, device string) (found webpus
 }
 
 func (s *Service) subscribedDevices(ctx context.Context) ([]string, error) {
-	return store.Query(ctx, s.db, func(rows *sql.Rows) (device string, err error) {
-		err = rows.Scan(&device)
-		return device, err
-	}, "SELECT device FROM push_subscriptions")
+	return store.Column[string](ctx, s.db, "SELECT device FROM push_subscriptions")
 }
 
 // pushTo looks the device up at each try, so that one revoked meanwhile gets nothing.
